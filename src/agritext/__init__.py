@@ -1,0 +1,27 @@
+"""Route farmers' questions, find earlier answers, and write titles for crop research."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from agritext.errors import InputError
+    from agritext.papers.reading import read_papers
+    from agritext.papers.titles.writer import TitleWriter
+    from agritext.questions.classifier import QuestionClassifier
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "QuestionClassifier", "TitleWriter", "read_papers"]
+
+# Loaded on first use, so that one job never pays for the other's imports.
+_HOMES = {
+    "InputError": "agritext.errors",
+    "QuestionClassifier": "agritext.questions.classifier",
+    "TitleWriter": "agritext.papers.titles.writer",
+    "read_papers": "agritext.papers.reading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'agritext' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

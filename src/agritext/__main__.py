@@ -1,0 +1,3 @@
+from agritext.cli.main import main
+
+main()

@@ -1,0 +1,63 @@
+"""The `agritext` command."""
+
+import io
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from agritext import __version__
+from agritext.cli import papers, questions
+from agritext.cli.output import printable
+from agritext.errors import InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(questions.app, name="questions")
+app.add_typer(papers.app, name="papers")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"agritext {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def agritext(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Route farmers' questions, find earlier answers, and write titles for crop research."""
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        # Looked up each time: a progress bar swaps standard error to keep lines above itself.
+        print(prefix + printable(record.getMessage()), file=sys.stderr)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Exit status: 0 done, 1 bad input, 2 bad usage."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    logger, notes = logging.getLogger("agritext"), _Notes()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(notes)
+    try:
+        # Wildcards are expanded for file arguments only: a question may end in "?".
+        app(arguments, prog_name="agritext", windows_expand_args=False)
+    except (InputError, OSError) as error:
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(1)
+    finally:
+        logger.removeHandler(notes)

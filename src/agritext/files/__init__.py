@@ -1,0 +1,1 @@
+"""Bytes: tables in and out, model folders, atomic writes, limits."""

@@ -1,0 +1,138 @@
+"""The rows of each kind of table file, before any row is taken for the header."""
+
+import csv
+import io
+import json
+import zipfile
+from collections import deque
+from collections.abc import Iterator
+from typing import Any
+
+from agritext.errors import InputError
+from agritext.files import limits
+from agritext.files.cells import Row, to_cell, unguard_formula
+from agritext.files.source import Source
+
+csv.field_size_limit(limits.CELL_CHARACTERS)
+
+
+def line_rows(source: Source) -> Iterator[Row]:
+    for number, line in enumerate(source.lines(), 1):
+        yield Row(number, [line.rstrip("\r\n")])
+
+
+def delimited_rows(source: Source, separator: str, header: Row | None = None) -> Iterator[Row]:
+    """Rows of CSV or TSV. Once the `header` is known, quoting that misfits it is an error."""
+    lines = source.lines()
+    record_lines: list[str] = []
+    returned: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while (line := returned.popleft() if returned else next(lines, None)) is not None:
+            record_lines.append(line)
+            yield line
+
+    number = 0
+    while True:
+        reader = csv.reader(feed(), delimiter=separator, strict=True)
+        try:
+            for cells in reader:
+                number += 1
+                if "'" in record_lines[0] or len(record_lines) > 1:
+                    cells = [unguard_formula(cell) for cell in cells]
+                record_lines.clear()
+                yield Row(number, cells)
+            return
+        except csv.Error:
+            # Hand-typed files and many TSV exports do not escape quotes: `"Pusa" seed`.
+            number += 1
+            cells = record_lines[0].rstrip("\r\n").split(separator)
+            if header and number > header.number and len(header.cells) not in (1, len(cells)):
+                raise InputError(
+                    f'{source.name}, row {number}: a quotation mark (") opens a cell and is '
+                    "not closed at the cell's end. Close it or remove it."
+                ) from None
+            returned.extendleft(reversed(record_lines[1:]))
+            record_lines.clear()
+            yield Row(number, cells)
+
+
+def _json_records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(source.lines(), 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+            if "\\ud" in line.lower():
+                json.dumps(record, ensure_ascii=False).encode()  # refuses half a surrogate pair
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"{source.name}, line {number}: expected one JSON object a line ({error})."
+            ) from None
+        if not isinstance(record, dict):
+            raise InputError(
+                f"{source.name}, line {number}: expected a JSON object, found {line.strip()[:40]}"
+            )
+        yield number, record
+
+
+def json_rows(source: Source) -> Iterator[Row]:
+    """A header of every key in the file, then the records."""
+    keys = list(dict.fromkeys(key for _, record in _json_records(source) for key in record))
+    yield Row(0, keys)
+    for number, record in _json_records(source):
+        yield Row(number, [to_cell(record.get(key)) for key in keys])
+
+
+def parquet_rows(source: Source) -> Iterator[Row]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        with source.open() as stream:
+            file = pyarrow.parquet.ParquetFile(
+                stream if stream.seekable() else io.BytesIO(stream.read())
+            )
+            groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
+            limits.check_unpacked_size(sum(group.total_byte_size for group in groups), source.name)
+            yield Row(0, file.schema_arrow.names)
+            records = (
+                values
+                for batch in file.iter_batches()
+                for values in zip(*(column.to_pylist() for column in batch.columns), strict=True)
+            )
+            for number, values in enumerate(records, 1):
+                yield Row(number, [to_cell(value) for value in values])
+    except (pyarrow.ArrowException, OSError) as error:
+        raise InputError(f"{source.name}: the Parquet file is damaged ({error}).") from None
+
+
+def workbook_sheets(source: Source) -> dict[str, Iterator[Row]]:
+    import python_calamine
+
+    content = io.BytesIO(source.read())
+    try:
+        if zipfile.is_zipfile(content):
+            size = sum(member.file_size for member in zipfile.ZipFile(content).infolist())
+            limits.check_unpacked_size(size, source.name)
+        content.seek(0)
+        book = python_calamine.CalamineWorkbook.from_filelike(content)
+        return {name: _sheet_rows(book.get_sheet_by_name(name)) for name in book.sheet_names}
+    except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{source.name}: cannot be opened as a workbook ({error}). "
+            "Save it again as .xlsx, without a password."
+        ) from None
+
+
+def _sheet_rows(sheet: Any) -> Iterator[Row]:
+    grid = sheet.to_python(skip_empty_area=False)
+    # A cell merged down several rows, such as a category, belongs to each of them.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for values in grid[top + 1 : bottom + 1]:
+            if left < len(values):
+                values[left] = grid[top][left]
+    for number, values in enumerate(grid, 1):
+        # Workbooks store the 7 that a person typed as 7.0.
+        typed = (int(v) if isinstance(v, float) and v.is_integer() else v for v in values)
+        yield Row(number, [to_cell(value) for value in typed])

@@ -1,0 +1,99 @@
+"""A user's file as bytes or lines, whether plain, gzipped or piped."""
+
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any
+
+from agritext.errors import InputError
+from agritext.files import limits
+from agritext.files.paths import STANDARD_INPUT
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+_ENCODING_SAMPLE_BYTES = 16_000_000
+
+
+class _Unpacked(io.RawIOBase):
+    """A gzip stream that stops at the size limit."""
+
+    def __init__(self, packed: IO[bytes], name: str) -> None:
+        self._packed, self._name = packed, name
+        self._stream = gzip.GzipFile(fileobj=packed)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        limits.check_unpacked_size(self._stream.tell(), self._name)
+        try:
+            return self._stream.readinto(buffer)
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise InputError(f"{self._name}: the gzip file is damaged ({error}).") from None
+
+    def close(self) -> None:
+        self._packed.close()
+        super().close()
+
+
+class Source:
+    """A file that can be read from its start any number of times."""
+
+    def __init__(self, path: str | Path, encoding: str | None = None) -> None:
+        self.path = Path(path)
+        self.name = str(path)
+        self.suffix = Path(self.path.name.lower().removesuffix(".gz")).suffix
+        self._given_encoding = encoding
+        self._piped: bytes | None = None
+        if self.name == STANDARD_INPUT:
+            self.name, self._piped = "standard input", sys.stdin.buffer.read()
+        elif self.path.is_dir():
+            raise InputError(f"{path}: expected a file, found a folder.")
+        elif not self.path.exists():
+            raise InputError(f"{path}: no such file.")
+        elif not self.path.is_file():
+            self._piped = self.path.read_bytes()
+
+    def open(self) -> IO[bytes]:
+        stream = self.path.open("rb") if self._piped is None else io.BytesIO(self._piped)
+        is_packed = stream.read(2) == b"\x1f\x8b"
+        stream.seek(0)
+        return io.BufferedReader(_Unpacked(stream, self.name), 1 << 16) if is_packed else stream
+
+    def read(self, size: int = -1) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    @cached_property
+    def encoding(self) -> str:
+        import chardet
+
+        if self._given_encoding:
+            return self._given_encoding
+        found = chardet.detect(
+            self.read(_ENCODING_SAMPLE_BYTES),
+            max_bytes=_ENCODING_SAMPLE_BYTES,
+            include_encodings=_ENCODINGS,
+        )["encoding"]
+        if found is None:
+            raise InputError(f"{self.name}: expected text or a table, found other binary data.")
+        return found
+
+    def lines(self) -> Iterator[str]:
+        """The lines with their endings, without byte-order marks."""
+        try:
+            with io.TextIOWrapper(self.open(), self.encoding, newline="") as text:
+                while line := text.readline(limits.CELL_CHARACTERS + 1):
+                    if len(line) > limits.CELL_CHARACTERS:
+                        raise InputError(
+                            f"{self.name}: a line is over {limits.CELL_CHARACTERS:,} characters."
+                        )
+                    yield line.lstrip("\ufeff")
+        except (UnicodeError, LookupError) as error:
+            raise InputError(
+                f"{self.name}: cannot be read as {self.encoding} ({error}).\n"
+                "Save it as UTF-8, or name its encoding, for example: --encoding gb18030"
+            ) from None

@@ -1,0 +1,1 @@
+"""Learning the categories of questions, and finding earlier answers."""

@@ -1,0 +1,1 @@
+"""Machines: threads and devices, compiled kernels, progress, pretrained models."""

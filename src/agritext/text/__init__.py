@@ -1,0 +1,1 @@
+"""Language: normalising, words, sentences, lexicons, masking."""
