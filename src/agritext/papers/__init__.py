@@ -1,0 +1,1 @@
+"""Research papers: reading records, writing titles, scoring them."""

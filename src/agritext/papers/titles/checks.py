@@ -1,0 +1,79 @@
+"""What makes a written title untrustworthy."""
+
+# ruff: noqa: SIM905 (word lists read best as text)
+
+import unicodedata
+from collections.abc import Callable
+
+import regex
+
+from agritext.papers.titles.words import is_content_word, terms, words
+
+_SPECIAL_TOKEN = regex.compile(r"</?(?:unk|pad|s|mask|extra_id_\d+)>|[⁇\ufffd]")
+_NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
+_NUMBER_NAMES = "two three four five six seven eight nine ten eleven twelve".split()
+_NUMBER_WORDS = {name: str(value) for value, name in enumerate(_NUMBER_NAMES, 2)} | {
+    name: name for name in ("twenty", "thirty", "forty", "fifty", "hundred", "thousand", "million")
+}
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_GENE_LIKE = regex.compile(r"\p{L}\p{N}|\p{N}\p{L}|.\p{Lu}")
+_FEWEST_WORDS = 3
+_LEAST_SHARE_FROM_ABSTRACT = 0.5
+
+
+class TitleCheck:
+    """Judges titles against one abstract. `is_rare` tells names and jargon from plain words."""
+
+    def __init__(self, abstract: str, is_rare: Callable[[str], bool]) -> None:
+        abstract = unicodedata.normalize("NFKC", abstract)
+        self._numbers = _numbers(abstract)
+        self._words = {word.removesuffix("s") for word in words(abstract)}
+        self._terms = terms(abstract)
+        self._is_rare = is_rare
+
+    def fault(self, title: str) -> str | None:
+        """What is wrong with `title`; None if it passes."""
+        title = unicodedata.normalize("NFKC", title)
+        if _SPECIAL_TOKEN.search(title):
+            return "an unknown token"
+        if len(words(title)) < _FEWEST_WORDS:
+            return "too few words"
+        if first_repeat(title) is not None:
+            return "a repeated phrase"
+        if not _numbers(title) <= self._numbers:
+            return "a number that the abstract lacks"
+        if any(map(self._is_invented_name, _WORD.findall(title))):
+            return "a name that the abstract lacks"
+        about = terms(title)
+        if len(about & self._terms) < _LEAST_SHARE_FROM_ABSTRACT * max(len(about), 1):
+            return "little in common with the abstract"
+        return None
+
+    def _is_invented_name(self, word: str) -> bool:
+        folded = word.casefold()
+        if folded.removesuffix("s") in self._words or not is_content_word(folded):
+            return False
+        return bool(_GENE_LIKE.search(word)) or self._is_rare(word)
+
+
+def first_repeat(text: str) -> int | None:
+    """Where `text` begins to repeat a word at once, or a phrase that it already had."""
+    starts: list[int] = [found.start() for found in _WORD.finditer(text)]
+    folded = [word.casefold() for word in _WORD.findall(text)]
+    seen = set()
+    for index, word in enumerate(folded):
+        # Figures and initials do repeat at once: "2,2-dimethyl", "N:N".
+        if index and word == folded[index - 1] and len(word) > 1 and not word.isdigit():
+            return starts[index]
+        for size in (3, 2):
+            phrase = tuple(folded[index : index + size])
+            if len(phrase) == size and (size == 3 or any(map(is_content_word, phrase))):
+                if phrase in seen:
+                    return starts[index]
+                seen.add(phrase)
+    return None
+
+
+def _numbers(text: str) -> set[str]:
+    spelt = {_NUMBER_WORDS[word] for word in words(text) if word in _NUMBER_WORDS}
+    return spelt | set(_NUMBER.findall(text))

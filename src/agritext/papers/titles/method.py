@@ -1,0 +1,38 @@
+"""What every way of writing titles takes and gives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+Sentences = Sequence[str]
+"""An abstract's prose, with at least one sentence."""
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """The titles for one abstract, best first, and where they came from."""
+
+    candidates: tuple[str, ...] = ()
+    method: str | None = None
+    note: str | None = None  # why there is no title, or why it is not the chosen model's
+
+    @property
+    def generated(self) -> str | None:
+        return self.candidates[0] if self.candidates else None
+
+
+class TitleMethod(Protocol):
+    def suggest(self, abstracts: Sequence[Sentences], count: int) -> list[Suggestion]:
+        """From one to `count` different titles for each abstract."""
+
+
+@dataclass(frozen=True)
+class SentencePicker:
+    """A method that offers the abstract's own sentences, in the order that `rank` gives."""
+
+    name: str
+    rank: Callable[[Sentences], Sentences]
+
+    def suggest(self, abstracts: Sequence[Sentences], count: int) -> list[Suggestion]:
+        ranked = (dict.fromkeys(self.rank(sentences)) for sentences in abstracts)
+        return [Suggestion(tuple(sentences)[:count], self.name) for sentences in ranked]

@@ -1,0 +1,105 @@
+"""The step around every neural model: repair its titles, check them, retry, or fall back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import regex
+
+from agritext.papers.titles.checks import TitleCheck, first_repeat
+from agritext.papers.titles.method import Sentences, Suggestion
+from agritext.papers.titles.symbols import Symbols, spell_out
+from agritext.papers.titles.textrank import rank_sentences
+from agritext.papers.titles.words import words
+
+KEY_SENTENCE = "key sentence"
+
+_LETTER = regex.compile(r"\p{L}")
+_MOST_UNREADABLE_LETTERS = 0.1
+_FEWEST_ABSTRACT_WORDS = 8
+_NARROWEST_RETRY = 8
+
+
+class Decoder(Protocol):
+    """A neural model, as the checks need it."""
+
+    def decode(self, abstracts: Sequence[Sentences], beam: int, retry: bool) -> list[list[str]]:
+        """Up to `beam` raw titles for each abstract, best first. A retry tries for other ones."""
+
+    def knows(self, character: str) -> bool: ...
+
+    def is_rare(self, word: str) -> bool: ...
+
+
+class _Draft:
+    """The titles that have passed so far for one abstract."""
+
+    def __init__(self, sentences: Sentences, decoder: Decoder) -> None:
+        abstract = " ".join(sentences)
+        self.sentences = sentences
+        self.source = [spell_out(sentence, decoder.knows) for sentence in sentences]
+        self.obstacle = _obstacle(" ".join(self.source), decoder)
+        self.titles: dict[tuple[str, ...], str] = {}  # by their words, so that they really differ
+        self._symbols = Symbols(abstract, decoder.knows)
+        self._check = TitleCheck(abstract, decoder.is_rare)
+        self._fault: str | None = None
+
+    def offer(self, raw_title: str) -> None:
+        title = self._symbols.restore(" ".join(raw_title.split()))
+        fault = "a lost symbol" if title is None else self._check.fault(title)
+        if title and not fault:
+            self.titles.setdefault(tuple(words(title)), _without_full_stop(title))
+        self._fault = self._fault or fault
+
+    def suggestion(self, method: str, count: int) -> Suggestion:
+        if self.titles:
+            return Suggestion(tuple(self.titles.values())[:count], method)
+        note = self.obstacle or f"the model's titles failed the checks ({self._fault or 'no end'})"
+        return Suggestion(_key_sentences(self.sentences)[:count], KEY_SENTENCE, note)
+
+
+@dataclass(frozen=True)
+class CheckedModel:
+    """A method that gives a model's titles only where they pass every check."""
+
+    name: str
+    decoder: Decoder
+    beam: int
+
+    def suggest(self, abstracts: Sequence[Sentences], count: int) -> list[Suggestion]:
+        drafts = [_Draft(sentences, self.decoder) for sentences in abstracts]
+        readable = [draft for draft in drafts if not draft.obstacle]
+        self._decode(readable, self.beam, retry=False)
+        wanting = [draft for draft in readable if len(draft.titles) < count]
+        self._decode(wanting, max(self.beam, 2 * count, _NARROWEST_RETRY), retry=True)
+        return [draft.suggestion(self.name, count) for draft in drafts]
+
+    def _decode(self, drafts: list[_Draft], beam: int, retry: bool) -> None:
+        decoded = self.decoder.decode([draft.source for draft in drafts], beam, retry)
+        for draft, titles in zip(drafts, decoded, strict=True):
+            for title in titles:
+                draft.offer(title)
+
+
+def _obstacle(text: str, decoder: Decoder) -> str | None:
+    """Why the model could write only noise for `text`."""
+    letters = _LETTER.findall(text)
+    if sum(not decoder.knows(letter) for letter in letters) > _MOST_UNREADABLE_LETTERS * len(
+        letters
+    ):
+        return "the model cannot read the abstract's language"
+    if len(words(text)) < _FEWEST_ABSTRACT_WORDS:
+        return "the abstract is too short for the model"
+    return None
+
+
+def _without_full_stop(title: str) -> str:
+    """Titles end without one, unless it belongs to `L.` or `spp.`."""
+    return title if regex.search(r"\b(?:\p{Lu}|spp?|al)\.$", title) else title.rstrip(".,;: ")
+
+
+def _key_sentences(sentences: Sentences) -> tuple[str, ...]:
+    ranked = dict.fromkeys(rank_sentences(sentences))
+    clean = tuple(sentence for sentence in ranked if first_repeat(sentence) is None)
+    best = next(iter(ranked))
+    return clean or (best[: first_repeat(best)].rstrip(" ,，;；(-"),)

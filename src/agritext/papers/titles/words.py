@@ -1,0 +1,36 @@
+"""The words by which sentences and titles are compared."""
+
+# ruff: noqa: SIM905 (word lists read best as text)
+
+import regex
+
+_WORD = regex.compile(r"[[\p{L}\p{M}\p{N}]--\p{Han}]+", regex.V1)
+_HAN_PAIR = regex.compile(r"\p{Han}{2}")
+_STEM_LETTERS = 6
+_FUNCTION_WORDS = frozenset(
+    "a about after all also among an and are as at be been before being between both but by can "
+    "could did do does during each for from had has have however in into is it its may more most "
+    "no not of on only or other our over so such than that the their them then there these they "
+    "this those through to under up upon using via was we were what when where whereas which "
+    "while who will with within without would".split()
+)
+
+
+def words(text: str) -> list[str]:
+    """The case-folded words of scripts that space them."""
+    return list(_WORD.findall(text.casefold()))
+
+
+def is_content_word(word: str) -> bool:
+    return word not in _FUNCTION_WORDS and not word.isdigit()
+
+
+def stem(word: str) -> str:
+    """Crude, but it joins `inoculated` to `inoculation` and `soils` to `soil`."""
+    return word.removesuffix("s")[:_STEM_LETTERS]
+
+
+def terms(text: str) -> set[str]:
+    """What `text` is about: the stems of its content words, and pairs of Chinese characters."""
+    stems = {stem(word) for word in words(text) if is_content_word(word)}
+    return stems | set(_HAN_PAIR.findall(text, overlapped=True))

@@ -1,0 +1,99 @@
+"""`TitleWriter`: one way in to every method."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Self
+
+from agritext.errors import InputError
+from agritext.files.limits import ABSTRACT_CHARACTERS, check_length
+from agritext.papers.cleaning import prose_sentences
+from agritext.papers.titles.lead import LEAD
+from agritext.papers.titles.method import Suggestion, TitleMethod
+from agritext.papers.titles.neural import CheckedModel
+from agritext.papers.titles.textrank import TEXTRANK
+from agritext.runtime.machine import Device
+from agritext.runtime.pretrained import ModelUnavailableError, converted
+
+DEFAULT_MODEL = "google/flan-t5-base"
+DEFAULT_BEAM = 4
+MOST_CANDIDATES = 20
+WIDEST_BEAM = 40
+
+_SENTENCE_PICKERS = {picker.name: picker for picker in (LEAD, TEXTRANK)}
+# A hub name looks like a relative path, so any other model must be asked for with "hf:".
+_HUB_MODEL = re.compile(r"hf:(.+)|(google/flan-t5-(?:small|base|large|xl|xxl))")
+_NO_ABSTRACT = Suggestion(note="no abstract")
+
+
+class TitleWriter:
+    """Writes a title for each abstract. Get one from `TitleWriter.load`."""
+
+    def __init__(self, method: TitleMethod) -> None:
+        self._method = method
+
+    @classmethod
+    def load(
+        cls,
+        model: str | Path | None = None,
+        *,
+        threads: int | None = None,
+        device: Device = "auto",
+        beam: int = DEFAULT_BEAM,
+    ) -> Self:
+        """Load `lead`, `textrank`, a model's folder, `hf:OWNER/NAME`, or else flan-t5-base."""
+        _check_range(beam, WIDEST_BEAM, "a beam width")
+        if isinstance(model, str) and model in _SENTENCE_PICKERS:
+            return cls(_SENTENCE_PICKERS[model])
+
+        from agritext.papers.titles.seq2seq import Seq2SeqDecoder, Seq2SeqSettings
+
+        source = DEFAULT_MODEL if model in (None, "default") else _locate(model or "")
+        try:
+            folder = converted(source)
+        except ModelUnavailableError as error:
+            raise ModelUnavailableError(
+                f"{error}\nRun this once with a network connection, "
+                "or use --model textrank, which needs no download."
+            ) from error
+        decoder = Seq2SeqDecoder(folder, Seq2SeqSettings(), threads, device)
+        return cls(CheckedModel(str(source), decoder, beam))
+
+    def write(self, abstracts: Iterable[str | None]) -> list[str | None]:
+        """A title for each abstract, in order; None where there is no abstract."""
+        return [suggestion.generated for suggestion in self.suggest(abstracts)]
+
+    def suggest(self, abstracts: Iterable[str | None], candidates: int = 1) -> list[Suggestion]:
+        """Up to `candidates` different titles for each abstract, and where they came from."""
+        _check_range(candidates, MOST_CANDIDATES, "a number of candidates")
+        if isinstance(abstracts, str):
+            raise TypeError("Expected a list of abstracts, found one string. Write [abstract].")
+        prose = [_prose(abstract, number) for number, abstract in enumerate(abstracts, 1)]
+        suggestions = iter(self._method.suggest(list(filter(None, prose)), candidates))
+        return [next(suggestions) if sentences else _NO_ABSTRACT for sentences in prose]
+
+
+def _locate(model: str | Path) -> str | Path:
+    """A folder as a `Path`, or a hub model's name."""
+    if model and (folder := Path(model).expanduser()).is_dir():
+        return folder
+    if isinstance(model, str) and (hub := _HUB_MODEL.fullmatch(model)):
+        return hub[1] or hub[2]
+    raise InputError(
+        f"{model}: no such model folder.\n"
+        "Expected a folder, default, lead, textrank, or hf:OWNER/NAME to download a model."
+    )
+
+
+def _prose(abstract: object, number: int) -> list[str]:
+    if abstract is None or (isinstance(abstract, float) and abstract != abstract):  # pandas' NaN
+        return []
+    if not isinstance(abstract, str):
+        raise TypeError(f"Abstract {number}: expected text, found {type(abstract).__name__}.")
+    check_length(abstract, ABSTRACT_CHARACTERS, f"Abstract {number}")
+    return prose_sentences(abstract)
+
+
+def _check_range(value: int, highest: int, what: str) -> None:
+    if not 1 <= value <= highest:
+        raise InputError(f"Expected {what} from 1 to {highest}, found {value}.")

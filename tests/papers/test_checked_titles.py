@@ -1,0 +1,110 @@
+"""The step after decoding, with a model that says what each test tells it to."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agritext import TitleWriter
+from agritext.papers.titles.neural import CheckedModel
+
+ABSTRACT = (
+    "Elevated CO₂ changed δ13C and β-glucan in Triticum × Secale hybrids. "
+    "The gene OsWRKY45 raised grain yield by 12.5% in 3 seasons at 40 µg zinc. "
+    "Both α-amylase and β-amylase fell, unlike in Beta vulgaris from São Paulo. "
+    "The G×E effect on grain yield was small."
+)
+
+
+class ScriptedDecoder:
+    def __init__(self, first, second):
+        self.titles = {False: list(first), True: list(second)}
+        self.sources = []
+
+    def decode(self, abstracts, beam, retry):
+        self.sources += abstracts
+        return [self.titles[retry] for _ in abstracts]
+
+    def knows(self, character):
+        return character.isascii()
+
+    def is_rare(self, word):
+        return word.lower().startswith("vulg")
+
+
+def suggest(*first, second=(), abstract=ABSTRACT, candidates=1):
+    writer = TitleWriter(CheckedModel("scripted", ScriptedDecoder(first, second), beam=4))
+    return writer.suggest([abstract], candidates)[0]
+
+
+def test_the_model_reads_symbols_spelt_out():
+    decoder = ScriptedDecoder([], [])
+    TitleWriter(CheckedModel("scripted", decoder, beam=4)).write([ABSTRACT])
+    assert "CO2 changed delta13C and beta-glucan in Triticum x Secale" in decoder.sources[0][0]
+
+
+@pytest.mark.parametrize(
+    ("written", "restored"),
+    [
+        ("Elevated CO2 and delta13C in hybrids", "Elevated CO₂ and δ13C in hybrids"),
+        ("Elevated CO and 13C in hybrids", "Elevated CO₂ and δ13C in hybrids"),
+        ("Beta-glucan in Triticum x Secale", "β-glucan in Triticum × Secale"),
+        ("Grain beta glucans of hybrids", "Grain β-glucans of hybrids"),
+        ("Grain glucan of hybrids", "Grain β-glucan of hybrids"),
+        ("Grain -glucan of hybrids", "Grain β-glucan of hybrids"),
+        ("Grain β-glucan of hybrids", "Grain β-glucan of hybrids"),
+        ("Yield at 40 mug zinc", "Yield at 40 µg zinc"),
+        ("Yield at 40 g zinc", "Yield at 40 µg zinc"),
+        ("GxE effect on alpha-amylase", "G×E effect on α-amylase"),
+        ("Beta vulgaris from Sao Paulo.", "Beta vulgaris from São Paulo"),
+    ],
+)
+def test_symbols_come_back_as_the_abstract_has_them(written, restored):
+    assert suggest(written).generated == restored
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        "Grain yield of <unk> hybrids",
+        "Grain yield and grain yield of hybrids",
+        "Grain yield of hybrids hybrids",
+        "Grain yield of hybrids in 2019",
+        "Grain yield of hybrids rose by 12%",
+        "Grain yield of hybrids in five seasons",
+        "OsWRK45 raised grain yield",
+        "Grain yield of Beta vulgarum",
+        "Grain amylase of hybrids",
+        "A review of recent literature",
+        "",
+    ],
+)
+def test_a_faulty_title_gives_way_to_the_next(bad):
+    good = "OsWRKY45 raised grain yield by 12.5% in three seasons"
+    assert suggest(bad, good).generated == good
+    assert suggest(bad, second=[good]).generated == good
+
+
+def test_when_every_title_fails_the_key_sentence_is_given_and_marked():
+    suggestion = suggest("Grain yield in 2019")
+    assert suggestion.generated in ABSTRACT
+    assert suggestion.method == "key sentence"
+    assert "number" in suggestion.note
+
+
+def test_a_key_sentence_repeats_no_phrase_either():
+    assert suggest(abstract="rice blast " * 50).generated == "rice blast"
+
+
+def test_candidates_differ_in_more_than_case_and_punctuation():
+    suggestion = suggest(
+        "Zinc and grain yield", "Zinc and Grain Yield.", second=["Yield of hybrids"], candidates=3
+    )
+    assert suggestion.candidates == ("Zinc and grain yield", "Yield of hybrids")
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text(), st.text())
+def test_no_abstract_or_model_output_breaks_the_step(abstract, written):
+    suggestion = suggest(written, abstract=f"{ABSTRACT} {abstract}")
+    assert suggestion.generated
+    assert "<unk>" not in suggestion.generated
