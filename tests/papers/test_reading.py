@@ -56,6 +56,22 @@ def test_a_made_id_depends_on_the_record_and_not_on_its_file(read):
     assert read('{"abstract": "Rye grew."}\n', "other.jsonl")[0].id == rye.id
 
 
+def test_a_made_id_does_not_depend_on_how_accents_are_encoded(read):
+    composed, decomposed = read("abstract\nS\u00e3o Paulo.\nSa\u0303o Paulo.\n")
+    assert composed == decomposed
+
+
+def test_web_of_science_keywords_are_no_id(read):
+    [paper] = read("TI\tID\tAB\tUT\nOats\tYIELD; SOIL\tOats grew.\tWOS:1\n", "savedrecs.txt")
+    assert paper.id == "WOS:1"
+
+
+@pytest.mark.parametrize("text", ["TY  - JOUR\nTI  - Oats\nER  - \n", "@article{a,\nyear = 1}\n"])
+def test_a_reference_export_is_not_taken_for_an_abstract_a_line(read, text):
+    with pytest.raises(InputError, match="CSV"):
+        read(text, "export.txt")
+
+
 def test_one_doi_gives_one_id(read):
     one, other = read("abstract,DOI\nOats.,10.1000/AB\nOats grew.,https://doi.org/10.1000/ab\n")
     assert one.id == other.id

@@ -1,6 +1,7 @@
 """Reduce a title or an abstract, as a database exports it, to its prose."""
 
 import html
+import unicodedata
 
 import regex
 
@@ -57,7 +58,7 @@ def strip_markup(text: str) -> str:
     for _ in range(2):  # exports often escape what was already escaped
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     text = _BLOCK_TAG.sub(" ", _HEADING.sub(r" \2: ", _INLINE_TAG.sub("", text)))
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
 def is_placeholder(text: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from agritext.errors import InputError
 from agritext.files.cells import Row
 from agritext.files.columns import Column, header_key
 from agritext.files.limits import ABSTRACT_CHARACTERS, check_length
@@ -14,6 +15,9 @@ from agritext.papers.cleaning import is_placeholder, strip_markup
 from agritext.papers.record import Paper, stable_id
 
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
+_EXPORT_LINE = re.compile(
+    r"\s*(?:TY +-|PMID-|PT [A-Z]$|RT [A-Z]|%0 |@\w+\s*\{|<\?xml|<!DOCTYPE|<.*xmlns)"
+)
 _ABSTRACT_NAMES = ("abstract", "Abstract Note", "AB", "summary", "摘要", "Summary-摘要")
 _TITLE_NAMES = ("title", "Article Title", "Document Title", "TI", "标题", "题名", "篇名", "题目")
 _DSPACE_FIELDS = {
@@ -39,6 +43,15 @@ class _TextColumn(Column):
     def positions(self, table: Table) -> list[int]:
         own = [table.positions[self.role]] if self.role in table.positions else []
         return own + self.dspace_positions(table.header)
+
+
+class _IdColumn(Column):
+    """Web of Science keeps keywords under `ID`, and a record's id under `UT`."""
+
+    def matches(self, header: Sequence[str]) -> list[int]:
+        if self.chosen is None and {"AB", "TI", "ID"} <= set(header):
+            return [index for index, name in enumerate(header) if name == "UT"]
+        return super().matches(header)
 
 
 @dataclass(frozen=True)
@@ -84,13 +97,14 @@ def read_paper_table(path: Path, options: TableOptions) -> PaperTable:
     title = _TextColumn(
         "title", _TITLE_NAMES, "--title-column", options.title_column, required=False
     )
-    own_id = Column("id", ("id",), "--id-column", options.id_column, required=False)
+    own_id = _IdColumn("id", ("id",), "--id-column", options.id_column, required=False)
     doi = Column("doi", ("doi", "DI", "dc.identifier.doi"), None, required=False)
     table = read_table(
         path, [abstract, title, own_id, doi], sheet=options.sheet, encoding=options.encoding
     )
     titles, abstracts = title.positions(table), abstract.positions(table)
     rows = list(table.rows)
+    _refuse_reference_export(table, rows)
     papers = [
         _clean_paper(
             own_id=table.cell(row, "id"),
@@ -109,6 +123,15 @@ def table_of_abstracts(abstracts: Sequence[str]) -> PaperTable:
         check_length(abstract, ABSTRACT_CHARACTERS, f"Abstract {number}")
     papers = [_clean_paper(abstract=abstract) for abstract in abstracts]
     return PaperTable(["abstract"], [[abstract] for abstract in abstracts], papers, has_ids=False)
+
+
+def _refuse_reference_export(table: Table, rows: list[Row]) -> None:
+    """Read as an abstract a line, it would give a title for every tag."""
+    if len(table.header) == 1 and any(_EXPORT_LINE.match(row.cells[0]) for row in rows[:30]):
+        raise InputError(
+            f"{table.source}: expected a table of abstracts, found a reference export such as "
+            "RIS, BibTeX or XML.\nExport the records as CSV or xlsx instead."
+        )
 
 
 def _first_filled(row: Row, positions: list[int], source: str) -> str:
