@@ -22,7 +22,7 @@ from agritext.runtime.machine import thread_count
 from agritext.runtime.pretrained import converted, fetch
 
 BEAM = 4
-PEER_BATCH = 8
+PEER_BATCH = 4  # the quickest of 1, 4 and 8 on two cores
 
 
 def time_agritext(writer: TitleWriter, abstracts: list[str]) -> float:
