@@ -1,0 +1,69 @@
+import pytest
+
+from agritext import InputError
+from agritext.text.lexicons import read_synonyms, read_terms
+from agritext.text.thesaurus import Thesaurus
+from agritext.text.units import Cutter
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, encoding="utf-8"):
+        (tmp_path / "lexicon.txt").write_bytes(text.encode(encoding))
+        return tmp_path / "lexicon.txt"
+
+    return write
+
+
+def test_only_the_equals_lines_of_cilin_are_synonyms(file):
+    cilin = "Zz01A01= 番茄 西红柿\r\nZz01A02# 白菜 萝卜\r\nZz01A03@ 韭菜\r\n"
+    assert read_synonyms(file(cilin, "gbk")) == [["番茄", "西红柿"]]
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+def test_the_labels_of_one_concept_are_synonyms(file, separator):
+    table = "uri|label\nhttp://x.example/1|maize\nhttp://x.example/2|oats\nhttp://x.example/1|sweet corn"
+    assert read_synonyms(file(table.replace("|", separator))) == [["maize", "sweet corn"]]
+
+
+def test_plain_groups_take_any_usual_separator(file):
+    lines = "# mine\nokra, lady finger\n土豆，马铃薯\n\npaddy rice\n2,4-D;weedkiller\n"
+    assert read_synonyms(file(lines)) == [
+        ["okra", "lady finger"],
+        ["土豆", "马铃薯"],
+        ["paddy", "rice"],
+        ["2,4-D", "weedkiller"],
+    ]
+
+
+def test_a_file_without_synonyms_is_refused(file):
+    with pytest.raises(InputError, match="found no synonyms"):
+        read_synonyms(file("rice\nwheat\n"))
+
+
+def test_terms_lose_jiebas_counts_but_not_their_own_numbers(file):
+    assert read_terms(file("稻瘟病 20 n\nPusa 1121\n郑单 958\n")) == [
+        "稻瘟病",
+        "Pusa 1121",
+        "郑单 958",
+    ]
+
+
+def test_only_nouns_verbs_and_english_content_words_are_expanded():
+    groups = [["番茄", "西红柿"], ["非常", "十分"], ["lady finger", "okra"], ["my", "mine"]]
+    found = Thesaurus(groups, Cutter("words")).synonyms(
+        ["番茄非常小", "My Lady Finger wilts", "oats"]
+    )
+    assert found == [["西红柿"], ["okra"], []]
+
+
+def test_rewordings_bring_in_only_unseen_synonyms():
+    thesaurus = Thesaurus([["maize", "corn"], ["rice", "paddy"]], Cutter("words"))
+    assert thesaurus.rewordings(["rice pests", "sow maize", "paddy"], 10) == [(1, "sow corn")]
+
+
+def test_the_real_thesauri_load(shared_data):
+    cilin = read_synonyms(shared_data / "lexicons" / "cilin-extended.gbk.txt")
+    agrovoc = read_synonyms(shared_data / "lexicons" / "agrovoc-en.tsv")
+    assert any({"番茄", "西红柿"} <= set(group) for group in cilin)
+    assert len(agrovoc) > 5000

@@ -1,0 +1,77 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agritext.text.privacy import mask
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        "9876543210",
+        "+91 98765 43210",
+        "+91-9876543210",
+        "98765-43210",
+        "90005 12340",
+        "13800000000",
+        "138-1234-5678",
+        "１３８１２３４５６７８",
+        "९८७६५४३२१०",
+        "0571-88881234",
+        "0422 - 6611228",
+        "(020) 2553 1234",
+        "+1 (555) 010-4567",
+        "555.010.4567",
+        "06 12 34 56 78",
+        "2345 6789 0123",
+        "11010519491231002X",
+        "ABCPE1234F",
+        "123-45-6789",
+    ],
+)
+def test_phone_and_id_numbers_are_masked(number):
+    assert mask(f"call {number} today") == "call [NUMBER] today"
+    assert mask(f"电话{number}谢谢") == "电话[NUMBER]谢谢"
+
+
+@pytest.mark.parametrize("address", ["a.b+c@mail.example.org", "123456@163.com", "RAM@EXAMPLE.IN"])
+def test_addresses_are_masked(address):
+    assert mask(f"邮箱{address}谢谢, or {address}.") == "邮箱[EMAIL]谢谢, or [EMAIL]."
+
+
+@pytest.mark.parametrize(
+    "advice",
+    [
+        "spray 19:19:19 @ 5 g",
+        "Pusa 1121",
+        "Pusa 1121 1509 1718",
+        "2.5 ml/l",
+        "urea@2.5kg.per acre",
+        "12-32-16 50 kg",
+        "12-61-00 13-00-45",
+        "250-500-1000 ml",
+        "1000-1500倍液",
+        "郑单958",
+        "Rs 60000-70000",
+        "100000000 cfu",
+        "from 15-01-2023 20-01-2023",
+        "2023-01-15 10:20",
+    ],
+)
+def test_doses_varieties_prices_and_dates_stay(advice):
+    assert mask(advice) == advice
+
+
+def test_a_dose_beside_a_number_stays():
+    assert mask("call 9876543210 20 ml") == "call [NUMBER] 20 ml"
+
+
+def test_further_lines_of_an_office_are_masked_too():
+    assert mask("(01234)243373, 243861") == "[NUMBER], [NUMBER]"
+
+
+@given(st.integers(6_000_000_001, 9_999_999_999), st.sampled_from(["", "+91 ", "0", "mob:"]))
+def test_no_mobile_number_survives(number, prefix):
+    masked = mask(f"aphids, {prefix}{number}, 2 ml")
+    assert str(number)[-6:] not in masked or len(str(number).rstrip("0")) == 1
+    assert mask(masked) == masked
