@@ -61,6 +61,11 @@ def _json_records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
     for number, line in enumerate(source.lines(), 1):
         if not line.strip():
             continue
+        if line.strip() == "{" or line.lstrip().startswith("["):
+            raise InputError(
+                f"{source.name}, line {number}: expected JSON Lines, one object a line, found "
+                "an array or indented JSON.\nConvert it, for example with: jq -c '.[]'"
+            )
         try:
             record = json.loads(line)
             if "\\ud" in line.lower():
@@ -117,7 +122,10 @@ def workbook_sheets(source: Source) -> dict[str, Iterator[Row]]:
             limits.check_unpacked_size(size, source.name)
         content.seek(0)
         book = python_calamine.CalamineWorkbook.from_filelike(content)
-        return {name: _sheet_rows(book.get_sheet_by_name(name)) for name in book.sheet_names}
+        return {
+            name: _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=True))
+            for name in book.sheet_names
+        }
     except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{source.name}: cannot be opened as a workbook ({error}). "

@@ -8,6 +8,8 @@ from agritext.errors import InputError
 
 STANDARD_INPUT = "-"
 
+_LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
+
 
 def expand_paths(patterns: Iterable[str | Path]) -> list[Path]:
     """Expand wildcards, which Windows shells leave to the program."""
@@ -33,3 +35,19 @@ def refuse_overwriting_input(output: Path | None, inputs: Iterable[Path | None])
             raise InputError(
                 f"Writing {output} would destroy the input {path}. Choose another output."
             )
+
+
+def refuse_deleting_others(folder: Path, own_files: Iterable[str], kind: str) -> None:
+    """Refuse to replace a folder that holds anything but `own_files`."""
+    if folder.is_file():
+        raise InputError(f"{folder} is a file. Name a folder to write.")
+    own = set(own_files)
+    files = (
+        f for f in folder.rglob("*") if not f.is_dir() and f.name not in _LEFT_BY_FILE_MANAGERS
+    )
+    names = (file.relative_to(folder).as_posix() for file in files)
+    if other := next((name for name in names if name not in own), None):
+        raise InputError(
+            f"{folder} holds {other}, which is no part of {kind} and would be deleted. "
+            "Move it, or choose another folder."
+        )

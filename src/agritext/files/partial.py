@@ -1,0 +1,41 @@
+"""Unfinished work, kept beside its output so that the same command can go on with it."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from agritext.errors import InputError
+from agritext.files.atomic import atomic_file
+
+_MARKER = "agritext-partial.txt"
+
+
+class Partial:
+    """The folder `OUT.partial/KEY`, where KEY stands for the input and the options."""
+
+    def __init__(self, output: Path, key: str) -> None:
+        output = output.resolve()
+        self._root = output.with_name(f"{output.name}.partial")
+        self._folder = self._root / key
+        if (
+            self._root.exists()
+            and not (self._root / _MARKER).exists()
+            and any(self._root.iterdir())
+        ):
+            raise InputError(f"{self._root} is in the way. Move it, or choose another output.")
+        self._root.mkdir(parents=True, exist_ok=True)
+        (self._root / _MARKER).write_text("Unfinished work of agritext. Safe to delete.\n")
+
+    def has(self, name: str) -> bool:
+        return (self._folder / name).exists()
+
+    def once(self, name: str, make: Callable[[], bytes]) -> bytes:
+        """What `make` gave under this name in this or an earlier run."""
+        if not self.has(name):
+            content = make()
+            with atomic_file(self._folder / name) as draft:
+                draft.write_bytes(content)
+        return (self._folder / name).read_bytes()
+
+    def discard(self) -> None:
+        shutil.rmtree(self._root)

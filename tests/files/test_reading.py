@@ -1,0 +1,149 @@
+import datetime
+import gzip
+import json
+
+import pytest
+import xlsxwriter
+import xlwt
+
+from agritext import InputError
+from agritext.files import limits
+from agritext.files.reading import read_table
+from agritext.questions.examples import ANSWER, LABEL, QUESTION, Layout
+
+ROWS = [("水稻叶子发黄", "大田"), ("苹果怎么修剪", "果树"), ("白菜有虫", "蔬菜")]
+
+
+def text(separator=",", header=("question", "label"), rows=ROWS):
+    return "".join(separator.join(row) + "\n" for row in (header, *rows))
+
+
+@pytest.fixture
+def read(tmp_path):
+    def pairs(content, name="calls.csv", columns=(QUESTION, LABEL), **options):
+        if content is not None:
+            data = content if isinstance(content, bytes) else content.encode()
+            (tmp_path / name).write_bytes(data)
+        table = read_table(tmp_path / name, columns, **options)
+        return [tuple(table.cell(row, column.role) for column in columns) for row in table.rows]
+
+    return pairs
+
+
+SAME_TABLE = {
+    "no last newline": text().rstrip(),
+    "Windows line ends": text().replace("\n", "\r\n"),
+    "old Mac line ends": text().replace("\n", "\r"),
+    "three short rows of GBK": text(header=("问题", "类别")).encode("gbk"),
+    "UTF-8 with a BOM": text().encode("utf-8-sig"),
+    "UTF-16 with tabs": text("\t").encode("utf-16"),
+    "semicolons": text(";"),
+    "Excel's separator line": "sep=;\n" + text(";"),
+    "a title": "Calls, spring\n\n" + text(),
+    "a title that is a header's name": "Question\n" + text(),
+    "empty rows": text().replace("\n", "\n\n,\n"),
+    "spaces and case in the header": text(header=(" Question ", "LABEL")),
+    "a separator after each row": text().replace("\n", ",\n"),
+    "two files joined": text(rows=ROWS[:1]) + text(rows=ROWS[1:]),
+    "gzip": gzip.compress(text().encode()),
+    "JSON Lines": "\n".join(json.dumps({"text": q, "topic": label}) for q, label in ROWS),
+}
+
+
+@pytest.mark.parametrize("name", ["calls.csv", "calls.txt"])
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_a_table_reads_the_same_however_it_was_saved(read, form, name):
+    assert read(SAME_TABLE[form], name) == ROWS
+
+
+def test_windows_latin_text_is_not_taken_for_chinese(read):
+    rows = [("Why is my café’s maïze yellow?", "crops"), ("Soil at 25°C", "soil")]
+    assert read(text(rows=rows).encode("cp1252")) == rows
+
+
+def test_a_quoted_line_break_stays_in_its_record(read):
+    assert read('question,label\n"two\nlines",a\nnext,b') == [("two\nlines", "a"), ("next", "b")]
+
+
+def test_values_that_look_like_numbers_or_nothing_stay_text(read):
+    rows = [("null", "007"), ("a", "1.0"), ("b", "NA"), ("c", "None")]
+    assert read(text(rows=rows)) == rows
+
+
+def test_unescaped_quotes_swallow_no_row(read):
+    rows = [('"Pusa" seed', "a"), ('"why', "b"), ("last", "c")]
+    assert read(text("\t", rows=rows)) == rows
+
+
+def test_a_row_with_too_many_cells_is_named_not_misread(read):
+    with pytest.raises(InputError, match=r"row 3: expected 2 cells.*found 3"):
+        read("question,label\nfine,a\nyellow, curled leaves,b\n")
+
+
+def test_a_single_column_keeps_its_commas(read):
+    assert read("question\nyellow, curled\n", columns=[QUESTION]) == [("yellow, curled",)]
+
+
+def test_text_without_a_header_is_a_question_a_line(read):
+    lines = read('yellow, curled\n\nquestion\n"a" b\n', "new.txt", [QUESTION])
+    assert lines == [("yellow, curled",), ("question",), ('"a" b',)]
+
+
+def test_two_possible_label_columns_are_listed(read, tmp_path):
+    with pytest.raises(InputError, match=r"(?s)Category, QueryType.*--label-column"):
+        read("Category,QueryType,QueryText,KccAns\na,b,c,d\n")
+    table = Layout(label_column="querytype").open(tmp_path / "calls.csv", QUESTION, LABEL, ANSWER)
+    assert table.positions == {"label": 1, "question": 2, "answer": 3}
+
+
+def test_a_missing_column_names_what_was_found_and_the_option(read):
+    with pytest.raises(InputError, match=r"(?s)Found: Date, Question, Kind.*--label-column Kind"):
+        read("Date,Question,Kind\n1,2,3\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "empty"),
+        (b"PK\x03\x04 cut off", "workbook"),
+        (b"PAR1 cut off", "Parquet"),
+        (gzip.compress(text().encode())[:30], "gzip"),
+        (b'{"question": "a", "label": "b"}\n{"question": ', "line 2"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary"),
+    ],
+)
+def test_a_damaged_file_gets_a_message(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_a_file_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 100_000)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        read(gzip.compress(text(rows=ROWS * 10_000).encode()))
+
+
+def test_a_workbook_with_a_cover_sheet_a_title_and_merged_labels(read, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "calls.xlsx") as book:
+        book.add_worksheet("Read me").write(0, 0, "About this file")
+        sheet = book.add_worksheet("Calls")
+        sheet.write(0, 1, "Spring calls")
+        sheet.write_row(2, 1, ["Question", "Category"])
+        sheet.write_column(3, 1, ["a", "b"])
+        sheet.write(5, 1, datetime.date(2024, 3, 1), book.add_format({"num_format": "dd/mm/yy"}))
+        sheet.merge_range(3, 2, 4, 2, "weeds")
+        sheet.write(5, 2, 7)
+    assert read(None, "calls.xlsx") == [("a", "weeds"), ("b", "weeds"), ("2024-03-01", "7")]
+
+
+def test_two_fitting_sheets_of_an_xls_file_must_be_told_apart(read, tmp_path):
+    book = xlwt.Workbook()
+    for name in ("2023", "2024"):
+        sheet = book.add_sheet(name)
+        for number, row in enumerate([("问题", "分类"), ("稻瘟病", name)]):
+            sheet.write(number, 0, row[0])
+            sheet.write(number, 1, row[1])
+    book.save(str(tmp_path / "calls.xls"))
+    with pytest.raises(InputError, match=r"(?s)2023, 2024.*--sheet"):
+        read(None, "calls.xls")
+    assert read(None, "calls.xls", sheet="2024") == [("稻瘟病", "2024")]
