@@ -1,0 +1,1 @@
+"""Finding the answers already given."""

@@ -1,0 +1,161 @@
+"""An inverted index that finds the questions nearest to a new one, by cosine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from agritext.questions.answers.features import Features, features_of
+from agritext.runtime.arrays import Flags, Floats, Integers, offsets_of
+from agritext.runtime.kernels import helper, kernel
+from agritext.text.function_words import FUNCTION_WORDS
+from agritext.text.keys import MISSING, KeyIndex, distinct
+from agritext.text.units import index_terms
+
+# Candidates come from a question's rarest features; each is then scored in full.
+_MOST_POSTINGS = 12_000
+_HISTOGRAM_BINS = 256
+
+
+class Sparse(NamedTuple):
+    """A matrix by rows: row `i` is `columns` and `values` from `offsets[i]` to `offsets[i + 1]`."""
+
+    offsets: Integers
+    columns: Integers
+    values: Floats
+
+    @classmethod
+    def of(
+        cls, rows: Integers, columns: Integers, values: Floats, order: Integers, size: int
+    ) -> "Sparse":
+        offsets = offsets_of(np.bincount(rows, minlength=size))
+        return cls(offsets, columns[order].astype(np.int32), values[order].astype(np.float32))
+
+
+@dataclass
+class QuestionIndex:
+    function_words: KeyIndex
+    features: KeyIndex
+    by_question: Sparse
+    by_feature: Sparse  # heaviest first
+
+    @classmethod
+    def of(cls, questions: Sequence[str]) -> "QuestionIndex":
+        function_words = index_terms(FUNCTION_WORDS)
+        found = _without_repeats(features_of(questions, function_words))
+        firsts, numbers = distinct(found.keys)
+        values = _unit_vectors(found, np.bincount(numbers)[numbers], len(questions))
+        by_question, by_feature = (
+            np.argsort(found.texts, stable=True),
+            np.lexsort((-values, numbers)),
+        )
+        return cls(
+            function_words,
+            KeyIndex.of(found.keys[firsts]),
+            Sparse.of(found.texts, numbers, values, by_question, len(questions)),
+            Sparse.of(numbers, found.texts, values, by_feature, len(firsts)),
+        )
+
+    def nearest(
+        self, texts: Sequence[str], allowed: Flags, count: int, most_postings: int = _MOST_POSTINGS
+    ) -> tuple[Integers, Floats]:
+        """For each text, `count` close questions among the `allowed`, and their cosines.
+
+        They are in no order. Places that no question fills have a cosine of zero.
+        """
+        found = _without_repeats(features_of(texts, self.function_words))
+        numbers = self.features.find(found.keys)
+        known, offsets = numbers != MISSING, self.by_feature.offsets
+        frequencies = np.where(known, offsets[numbers + 1] - offsets[numbers], 0)
+        values = _unit_vectors(found, frequencies, len(allowed))
+        rarest_first = np.lexsort((frequencies[known], found.texts[known]))
+        queries = Sparse.of(
+            found.texts[known], numbers[known], values[known], rarest_first, len(texts)
+        )
+        # The first argument tells a kernel how much work to expect.
+        return _search(
+            self.by_feature.columns,
+            queries,
+            self.by_feature,
+            self.by_question,
+            allowed,
+            count,
+            most_postings,
+        )
+
+
+def _without_repeats(found: Features) -> Features:
+    firsts, _ = distinct(found.keys + found.texts.astype(np.uint64))
+    return Features(found.keys[firsts], found.weights[firsts], found.texts[firsts])
+
+
+def _unit_vectors(found: Features, frequencies: Integers, questions: int) -> Floats:
+    """The root of IDF: at full strength, one rare word outvotes the rest of a short question."""
+    values = found.weights * np.sqrt(1 + np.log((1 + questions) / (1 + frequencies)))
+    return values / np.sqrt(np.bincount(found.texts, values**2))[found.texts]
+
+
+@kernel
+def _search(
+    postings: Integers,
+    queries: Sparse,
+    by_feature: Sparse,
+    by_question: Sparse,
+    allowed: Flags,
+    count: int,
+    most_postings: int,
+) -> tuple[Integers, Floats]:
+    nearest = np.zeros((len(queries.offsets) - 1, count), np.int32)
+    cosines = np.zeros(nearest.shape, np.float32)
+    partial, query = (
+        np.zeros(len(allowed), np.float32),
+        np.zeros(len(by_feature.offsets), np.float32),
+    )
+    touched = np.empty(min(most_postings, len(allowed)) + 1, np.int32)
+    for text in range(len(nearest)):
+        entries = range(queries.offsets[text], queries.offsets[text + 1])
+        reached, left = 0, most_postings
+        for entry in entries:
+            feature, value = queries.columns[entry], queries.values[entry]
+            query[feature] = value
+            for posting in range(by_feature.offsets[feature], by_feature.offsets[feature + 1]):
+                if left == 0:
+                    break
+                question = postings[posting]
+                if allowed[question]:
+                    touched[reached] = question
+                    reached += partial[question] == 0
+                    partial[question] += value * by_feature.values[posting]
+                    left -= 1
+
+        for place, question in enumerate(_take_best(touched[:reached], partial, count)):
+            cosine = np.float32(0)
+            for entry in range(by_question.offsets[question], by_question.offsets[question + 1]):
+                cosine += query[by_question.columns[entry]] * by_question.values[entry]
+            nearest[text, place], cosines[text, place] = question, cosine
+        for entry in entries:
+            query[queries.columns[entry]] = 0
+    return nearest, cosines
+
+
+@helper
+def _take_best(questions: Integers, scores: Floats, count: int) -> Integers:
+    """The `count` best of `questions`, to within a bin of a histogram. Clears their scores."""
+    sizes = np.zeros(_HISTOGRAM_BINS + 1, np.int32)
+    for question in questions:
+        sizes[int(scores[question] * _HISTOGRAM_BINS)] += 1
+    lowest, room = _HISTOGRAM_BINS, count
+    while lowest > 0 and sizes[lowest] < room:
+        room -= sizes[lowest]
+        lowest -= 1
+
+    best, taken = np.empty(count, np.int32), 0
+    for question in questions:
+        level = int(scores[question] * _HISTOGRAM_BINS)
+        scores[question] = 0
+        if level > lowest or (level == lowest and room > 0):
+            room -= level == lowest
+            best[taken] = question
+            taken += 1
+    return best[:taken]

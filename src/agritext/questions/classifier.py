@@ -1,0 +1,236 @@
+"""`QuestionClassifier`: what Python and the commands both call."""
+
+import inspect
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agritext.errors import InputError
+from agritext.files.word2vec import write_word2vec
+from agritext.questions.evaluation import evaluate
+from agritext.questions.examples import Examples, as_questions
+from agritext.questions.settings import PRESETS, Preset, Settings, settings_for
+from agritext.questions.storage import Model, load_model, save_model
+from agritext.runtime.arrays import Floats
+from agritext.runtime.machine import Device, thread_count
+from agritext.runtime.workers import run_side_by_side
+from agritext.text.lexicons import Synonyms, Terms, as_synonyms, as_terms
+from agritext.text.units import whole
+
+LEAST_SIMILARITY = 0.4
+_ASKED_AT_ONCE = 500
+_SCORE_DECIMALS = 6
+
+
+class QuestionClassifier:
+    """Learns the categories of questions, routes new ones and finds earlier answers.
+
+    It follows scikit-learn's estimator protocol without importing scikit-learn, which would
+    take longer than a prediction.
+
+    Args:
+        preset: "fast", "accurate", "paper", or a `Settings` of your own.
+        seed: The same seed, data and thread count give the same model.
+        synonyms: A thesaurus file, or groups of synonyms.
+        terms: A file of terms to keep whole, or the terms.
+        encoder: The pretrained encoder to fine-tune: a Hugging Face name or a folder.
+        epochs: Passes over the rows for the CNN, instead of the preset's.
+        early_stopping: With "paper", keep the best epoch instead of the last.
+        keep_answers: Keep the questions and answers in the model, for `ask`.
+        mask: Mask phone numbers, ID numbers and e-mail addresses in all that is kept.
+        threads: By default, every core.
+        device: Where the encoder trains and runs. The CNN always uses the CPU.
+    """
+
+    def __init__(
+        self,
+        preset: Preset | Settings = "fast",
+        seed: int = 0,
+        *,
+        synonyms: Synonyms | None = None,
+        terms: Terms | None = None,
+        encoder: str | None = None,
+        epochs: int | None = None,
+        early_stopping: bool = False,
+        keep_answers: bool = True,
+        mask: bool = True,
+        threads: int | None = None,
+        device: Device = "auto",
+    ) -> None:
+        self.preset = preset
+        self.seed = seed
+        self.synonyms = synonyms
+        self.terms = terms
+        self.encoder = encoder
+        self.epochs = epochs
+        self.early_stopping = early_stopping
+        self.keep_answers = keep_answers
+        self.mask = mask
+        self.threads = threads
+        self.device = device
+
+    def fit(
+        self,
+        questions: Iterable[str],
+        labels: Iterable[Any],
+        answers: Iterable[str] | None = None,
+        details: Mapping[str, Iterable[Any]] | None = None,
+    ) -> Self:
+        """Train. `details` are other columns by name, such as a date or a place, for `ask`."""
+        return self.fit_examples(Examples.of(questions, labels, answers, details))
+
+    def fit_examples(self, examples: Examples) -> Self:
+        """Train on rows read from files, which remember where they came from."""
+        from agritext.questions.fitting import fit_model, prepare
+        from agritext.questions.lessons import plan_course
+
+        settings = settings_for(self.preset, self.epochs, self.early_stopping, self.encoder)
+        synonyms, terms = as_synonyms(self.synonyms), as_terms(self.terms)
+        prepared, threads = prepare(examples, self.mask), thread_count(self.threads)
+        course = plan_course(settings, synonyms, terms, len(prepared.classes), self.seed)
+        return self._adopt(fit_model(prepared, course, self.keep_answers, threads, self.device))
+
+    def predict(self, texts: Iterable[str]) -> NDArray[Any]:
+        """The best label for each text."""
+        logits, _ = self.model.router.judge(as_questions(texts), thread_count(self.threads))
+        labels: NDArray[Any] = self.classes_[logits.argmax(axis=1)]
+        return labels
+
+    def predict_proba(self, texts: Iterable[str]) -> Floats:
+        """Calibrated probabilities, [texts, classes], in the order of `classes_`."""
+        router = self.model.router
+        verdicts = router.judge(as_questions(texts), thread_count(self.threads))
+        return router.confidence.probabilities(*verdicts)
+
+    def score(self, texts: Iterable[str], labels: Iterable[Any]) -> float:
+        """Accuracy."""
+        return float(np.mean(self.predict(texts) == np.array(list(labels))))
+
+    def classify(self, texts: Iterable[str], top: int = 3) -> list[dict[str, Any]]:
+        """For each text: `question`, `label`, `score`, `unsure` and the `top` labels."""
+        _check_top(top)
+        questions, router, labels = as_questions(texts), self.model.router, self.model.labels
+        verdicts = router.judge(questions, thread_count(self.threads))
+        probabilities = router.confidence.probabilities(*verdicts)
+        ranked = np.argsort(-verdicts.logits, axis=1, stable=True)[:, :top]
+        scores = np.take_along_axis(probabilities, ranked, axis=1)
+        unsure = router.confidence.is_unsure(scores[:, 0], verdicts.familiarity)
+        columns = ranked.tolist(), scores.round(_SCORE_DECIMALS).tolist(), unsure.tolist()
+        return [
+            {
+                "question": question,
+                "label": labels[numbers[0]],
+                "score": values[0],
+                "unsure": is_unsure,
+                "top": [
+                    {"label": labels[n], "score": v} for n, v in zip(numbers, values, strict=True)
+                ],
+            }
+            if question.strip()
+            else {"question": question, "label": None, "score": 0.0, "unsure": True, "top": []}
+            for question, numbers, values, is_unsure in zip(questions, *columns, strict=True)
+        ]
+
+    def ask(
+        self,
+        texts: Iterable[str],
+        top: int = 3,
+        where: Mapping[str, Any] | None = None,
+        least_similarity: float = LEAST_SIMILARITY,
+    ) -> list[dict[str, Any]]:
+        """For each text: `question`, and as `matches` the closest answered questions.
+
+        `where` maps columns of the training file to a value, or a list of values, to keep.
+        """
+        _check_top(top)
+        questions, bank, labels = as_questions(texts), self.model.bank, self.model.labels
+        if bank is None:
+            raise InputError("This model keeps no answers. Train it again without --no-answers.")
+        allowed, probabilities = bank.rows_where(where or {}), self.predict_proba(questions)
+
+        def match(start: int) -> list[list[dict[str, Any]]]:
+            batch = slice(start, start + _ASKED_AT_ONCE)
+            return bank.matches(
+                questions[batch], probabilities[batch], labels, allowed, top, least_similarity
+            )
+
+        starts = range(0, len(questions), _ASKED_AT_ONCE)
+        parts = run_side_by_side(match, starts, thread_count(self.threads))
+        found = (matches for part in parts for matches in part)
+        return [{"question": q, "matches": m} for q, m in zip(questions, found, strict=True)]
+
+    def evaluate(self, questions: Iterable[str], labels: Iterable[Any]) -> dict[str, Any]:
+        """What `questions evaluate --json` prints."""
+        return self.evaluate_examples(Examples.of(questions, labels))
+
+    def evaluate_examples(self, examples: Examples) -> dict[str, Any]:
+        return evaluate(self.model, examples, thread_count(self.threads))
+
+    def export_vectors(self, path: str | os.PathLike[str]) -> None:
+        """Write each word's cascaded vector, as the CNN reads it, in word2vec's text format."""
+        views = self.model.router.views
+        words = views.vocabulary.words
+        vectors = views.network.vectors(views.vocabulary.spell(whole(words)))
+        vectors = vectors.reshape(len(words), vectors.shape[1] * vectors.shape[2])
+        write_word2vec(Path(path), words, (row.tolist() for row in vectors), vectors.shape[1])
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        save_model(self.model, Path(path))
+
+    @classmethod
+    def load(
+        cls, path: str | os.PathLike[str], threads: int | None = None, device: Device = "auto"
+    ) -> Self:
+        model = load_model(Path(path))
+        preset: Any = next((n for n, s in PRESETS.items() if s == model.settings), model.settings)
+        options: dict[str, Any] = {"keep_answers": model.bank is not None, "threads": threads}
+        return cls(preset, model.training["seed"], device=device, **options)._adopt(model)
+
+    @property
+    def model(self) -> Model:
+        if "model_" not in vars(self):
+            raise _Untrained(
+                "This classifier is not trained. Call fit, or QuestionClassifier.load."
+            )
+        return self.model_
+
+    def _adopt(self, model: Model) -> Self:
+        self.model_, self.classes_ = model, np.array(model.labels)
+        if model.router.encoder is not None:
+            model.router.encoder.device = self.device
+        return self
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **params: Any) -> Self:
+        if unknown := params.keys() - self.get_params().keys():
+            raise InputError(f"Unknown parameters: {', '.join(sorted(unknown))}.")
+        vars(self).update(params)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+
+        return Tags(
+            estimator_type="classifier",
+            target_tags=TargetTags(required=True),
+            classifier_tags=ClassifierTags(),
+            input_tags=InputTags(one_d_array=True, two_d_array=False, string=True),
+        )
+
+    def __repr__(self) -> str:
+        return f"QuestionClassifier(preset={self.preset!r}, seed={self.seed})"
+
+
+class _Untrained(InputError, AttributeError):
+    """Also an AttributeError, so that `hasattr` and notebooks can look at a new classifier."""
+
+
+def _check_top(top: int) -> None:
+    if top < 1:
+        raise InputError(f"Expected top to be 1 or more, found {top}.")

@@ -1,0 +1,239 @@
+"""Labelled questions: reading them from tables, and cleaning them for training."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from agritext.errors import InputError
+from agritext.files import limits
+from agritext.files.cells import Row
+from agritext.files.columns import Column, header_key
+from agritext.files.reading import Table, read_table
+from agritext.text.normalize import canonical
+from agritext.text.privacy import mask
+
+logger = logging.getLogger(__name__)
+
+Label = str | int | float | bool
+
+QUESTION = Column(
+    "question",
+    ("question", "questions", "text", "query", "QueryText", "问题", "提问"),
+    "--text-column",
+)
+ANSWER = Column(
+    "answer", ("answer", "answers", "KccAns", "答案", "回答"), "--answer-column", required=False
+)
+LABEL = Column(
+    "label",
+    ("label", "labels", "category", "topic", "QueryType", "类别", "分类", "标签"),
+    "--label-column",
+)
+PREDICTED_LABEL = "predicted_label"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the user said about a file; None leaves it to be found."""
+
+    text_column: str | None = None
+    answer_column: str | None = None
+    label_column: str | None = None
+    sheet: str | None = None
+    encoding: str | None = None
+
+    def open(self, path: str | Path, *wanted: Column) -> Table:
+        chosen = {QUESTION: self.text_column, ANSWER: self.answer_column, LABEL: self.label_column}
+        columns = [replace(column, chosen=chosen[column]) for column in wanted]
+        return read_table(path, columns, sheet=self.sheet, encoding=self.encoding)
+
+
+def question_in(table: Table, row: Row) -> str:
+    question = table.cell(row, "question")
+    if len(question) > limits.QUESTION_CHARACTERS:
+        limits.check_length(
+            question, limits.QUESTION_CHARACTERS, f"{table.source}, row {row.number}"
+        )
+    return question
+
+
+@dataclass
+class Examples:
+    """Parallel lists, one entry for each row. A missing label is None."""
+
+    questions: list[str]
+    labels: list[Any]
+    answers: list[str]
+    sources: list[str]  # file names
+    rows: list[int]
+    details: dict[str, list[str]] = field(default_factory=dict)  # the other columns
+
+    @classmethod
+    def of(
+        cls,
+        questions: Iterable[Any],
+        labels: Iterable[Any],
+        answers: Iterable[Any] | None = None,
+        details: Mapping[str, Iterable[Any]] | None = None,
+    ) -> "Examples":
+        texts = as_questions(questions)
+        labels = [_as_label(label) for label in labels]
+        answers = [""] * len(texts) if answers is None else [_as_text(a) for a in answers]
+        others = {str(name): list(map(_as_text, cells)) for name, cells in (details or {}).items()}
+        columns: dict[str, list[Any]] = {**others, "labels": labels, "answers": answers}
+        for name, values in columns.items():
+            if len(values) != len(texts):
+                raise InputError(
+                    f"{name}: expected one for each of the {len(texts):,} questions, "
+                    f"found {len(values):,}."
+                )
+        return cls(texts, labels, answers, [""] * len(texts), list(range(len(texts))), others)
+
+    def __len__(self) -> int:
+        return len(self.questions)
+
+    def take(self, chosen: Iterable[int]) -> "Examples":
+        places = [int(place) for place in chosen]
+
+        def pick(values: list[Any]) -> list[Any]:
+            return [values[place] for place in places]
+
+        lists = self.questions, self.labels, self.answers, self.sources, self.rows
+        questions, labels, answers, sources, rows = map(pick, lists)
+        details = {name: pick(values) for name, values in self.details.items()}
+        return Examples(questions, labels, answers, sources, rows, details)
+
+    def masked(self) -> "Examples":
+        return replace(
+            self, questions=list(map(mask, self.questions)), answers=list(map(mask, self.answers))
+        )
+
+
+def _is_missing(value: Any) -> bool:
+    """None, or what pandas puts in an empty cell."""
+    return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT"))
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, list | tuple | dict | bytes | np.ndarray):
+        raise InputError(f"Expected a text in each place, found {type(value).__name__}.")
+    return "" if _is_missing(value) else str(value)
+
+
+def _as_label(value: Any) -> Label | None:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if _is_missing(value):
+        return None
+    return value if isinstance(value, int | float) else " ".join(_as_text(value).split()) or None
+
+
+def as_questions(questions: Iterable[Any]) -> list[str]:
+    if isinstance(questions, str | bytes) or getattr(questions, "ndim", 1) != 1:
+        raise InputError('Expected a list of questions or one column, such as ["rice blast"].')
+    texts = list(questions)
+    if set(map(type, texts)) != {str}:
+        texts = [_as_text(text) for text in texts]
+    if max(map(len, texts), default=0) > limits.QUESTION_CHARACTERS:
+        for number, text in enumerate(texts, 1):
+            limits.check_length(text, limits.QUESTION_CHARACTERS, f"Question {number}")
+    return texts
+
+
+class Sheet(NamedTuple):
+    """A table with its rows in memory."""
+
+    table: Table
+    rows: list[Row]
+
+
+def read_sheets(
+    paths: Sequence[str | Path], layout: Layout, with_answers: bool = True
+) -> list[Sheet]:
+    sheets = []
+    for path in paths:
+        table = layout.open(path, QUESTION, LABEL, *([ANSWER] if with_answers else []))
+        rows = list(table.rows)
+        # `predict -o` writes beside a label column that is still blank.
+        if PREDICTED_LABEL in table.header and not any(
+            table.cell(r, "label").strip() for r in rows
+        ):
+            table.positions["label"] = table.header.index(PREDICTED_LABEL)
+        used = (f'{role} from "{table.header[at].strip()}"' for role, at in table.positions.items())
+        logger.info("%s: %s rows; %s.", table.source, f"{len(rows):,}", ", ".join(used))
+        sheets.append(Sheet(table, rows))
+    return sheets
+
+
+def examples_in(sheets: Sequence[Sheet]) -> Examples:
+    examples = Examples([], [], [], [], [])
+    names: dict[str, str] = {}
+    for table, rows in sheets:
+        earlier, texts = (
+            len(examples),
+            [table.positions.get(role) for role in ("question", "answer")],
+        )
+        examples.questions += [str(question_in(table, row)) for row in rows]
+        examples.labels += [_as_label(table.cell(row, "label")) for row in rows]
+        examples.answers += [str(table.cell(row, "answer")) for row in rows]
+        examples.sources += [Path(table.source).name] * len(rows)
+        examples.rows += [row.number for row in rows]
+        for position, header in enumerate(table.header):
+            if header.strip() and position not in texts:
+                name = names.setdefault(header_key(header), header.strip())
+                values = examples.details.setdefault(name, [])
+                if len(values) <= earlier:
+                    values += [""] * (earlier - len(values))
+                    values += [str(row.cells[position]) for row in rows]
+    for values in examples.details.values():
+        values += [""] * (len(examples) - len(values))
+    return examples
+
+
+def read_examples(paths: Sequence[str | Path], layout: Layout | None = None) -> Examples:
+    return examples_in(read_sheets(paths, layout or Layout()))
+
+
+def label_key(label: Label) -> str:
+    """Labels that differ only in case, width or spacing are one class."""
+    return canonical(str(label))
+
+
+def label_spellings(labels: Iterable[Label | None]) -> list[list[Label]]:
+    """For each class its spellings, the commonest first."""
+    spellings = defaultdict(list)
+    for label, _ in Counter(label for label in labels if label is not None).most_common():
+        spellings[label_key(label)].append(label)
+    return list(spellings.values())
+
+
+def usable_rows(examples: Examples) -> list[int]:
+    pairs = enumerate(zip(examples.questions, examples.labels, strict=True))
+    return [row for row, (question, label) in pairs if label is not None and question.strip()]
+
+
+def cleaned(examples: Examples) -> Examples:
+    """Only the rows with a question and a label, with one spelling for each label."""
+    usable = examples.take(usable_rows(examples))
+    unlabelled = examples.labels.count(None)
+    if unlabelled:
+        logger.info("Left out %s rows with no label.", f"{unlabelled:,}")
+    if empty := len(examples) - len(usable) - unlabelled:
+        logger.info("Left out %s rows with no question.", f"{empty:,}")
+
+    merged = {}
+    for spellings in label_spellings(usable.labels):
+        merged.update(dict.fromkeys(spellings, spellings[0]))
+        if len(spellings) > 1:
+            logger.info('The labels %s are one class, "%s".', _quoted(spellings), spellings[0])
+    usable.labels = [merged[label] for label in usable.labels]
+    return usable
+
+
+def _quoted(labels: Iterable[Label]) -> str:
+    return ", ".join(f'"{label}"' for label in labels)

@@ -1,0 +1,196 @@
+"""Fine-tuning a pretrained encoder on labelled questions, within a budget of arithmetic."""
+
+import logging
+import math
+import re
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+import transformers
+
+from agritext.errors import InputError
+from agritext.questions.encoder import MOST_TOKENS, Encoder
+from agritext.runtime.arrays import Floats, Integers
+from agritext.runtime.conversion import convert
+from agritext.runtime.machine import Device, choose_device
+from agritext.runtime.pretrained import ModelUnavailableError, fetch
+from agritext.runtime.progress import progress
+from agritext.text.normalize import HAN, canonical
+
+logger = logging.getLogger(__name__)
+
+ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+CHINESE = "google-bert/bert-base-chinese"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+# Counted in operations, not minutes, so that a seed gives the same model on a busy machine.
+_CPU_BUDGET = 8e13
+_EPOCHS, _FEWEST_STEPS, _MOST_EPOCHS = 4, 200, 20
+_BATCH_SIZE, _BATCHES_SORTED_TOGETHER = 32, 20
+_RATE_TIMES_WIDTH, _HEAD_RATE, _WARM_UP = 1e-4 * 384, 3e-3, 0.06
+_LABEL_SMOOTHING = 0.1
+_FINISHING_RATE = 0.3  # of the full rate, for the last pass over the validation rows
+
+_FOREIGN_LETTER = re.compile(r"[^\W\d_a-zA-Z]")
+
+
+def default_encoder(questions: Sequence[str]) -> str:
+    def share(pattern: re.Pattern[str]) -> float:
+        return sum(bool(pattern.search(canonical(q))) for q in questions) / len(questions)
+
+    if share(HAN) >= 0.9:
+        return CHINESE
+    return ENGLISH if share(_FOREIGN_LETTER) <= 0.05 else MULTILINGUAL
+
+
+class Plan(NamedTuple):
+    epochs: float
+    frozen_layers: int
+
+
+def plan_within(budget: float, rows: int, tokens: int, layers: int, layer_weights: int) -> Plan:
+    """Give up epochs first, then the training of the lower layers, and rows only last."""
+
+    def epoch_cost(frozen: int) -> float:
+        return tokens * layer_weights * (2 * frozen + 6 * (layers - frozen))
+
+    wanted = min(max(_EPOCHS, _FEWEST_STEPS * _BATCH_SIZE / rows), _MOST_EPOCHS)
+    most_frozen = 2 * layers // 3
+    frozen = next((n for n in range(most_frozen) if epoch_cost(n) <= budget), most_frozen)
+    return Plan(min(wanted, budget / epoch_cost(frozen)), frozen)
+
+
+class Tuner:
+    """Loads the encoder at once, so that a wrong name fails before any training."""
+
+    def __init__(self, name: str, device: Device, threads: int) -> None:
+        self.name = name
+        self._device = choose_device(device, device != "cpu" and torch.cuda.is_available())
+        self._threads = threads
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        try:
+            folder = Path(name) if Path(name).is_dir() else fetch(name)
+            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
+            self._model: Any = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32)
+            self._export()
+        except ModelUnavailableError as error:
+            raise InputError(f"{error}\n--preset fast needs no download.") from None
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"{name}: expected a BERT, DistilBERT or RoBERTa encoder ({str(error)[:200]})."
+            ) from None
+
+    def tune(
+        self,
+        questions: Sequence[str],
+        labels: Integers,
+        held_out: Integers,
+        classes: int,
+        seed: int,
+    ) -> tuple[Encoder, Floats]:
+        """The encoder, and its logits for the `held_out` rows from before it learnt them too."""
+        texts = [canonical(question) for question in questions]
+        self._ids = self._tokenizer(texts, truncation=True, max_length=MOST_TOKENS)["input_ids"]
+        self._lengths = np.array([len(ids) for ids in self._ids])
+        self._labels = torch.from_numpy(labels.astype(np.int64))
+        self._random = np.random.default_rng(seed)
+        rows = np.setdiff1d(np.arange(len(texts)), held_out)
+
+        earlier_threads = torch.get_num_threads()
+        with torch.random.fork_rng(devices=[]), progress(f"Fine-tuning {self.name}", 1) as advance:
+            torch.manual_seed(seed)
+            torch.set_num_threads(self._threads)
+            try:
+                optimizer, epochs = self._prepare(rows, classes)
+                batches = [b for _ in range(math.ceil(epochs)) for b in self._batches(rows)]
+                batches = batches[: math.ceil(len(batches) * epochs / math.ceil(epochs))]
+                replayed = self._random.permutation(rows)[: len(held_out) // 2]
+                finishing = self._batches(np.append(held_out, replayed))
+                share = 1 / (len(batches) + len(finishing))
+                self._descend(optimizer, batches, 1, lambda: advance(share))
+                logits = self._predict(held_out, classes)
+                self._descend(optimizer, finishing, _FINISHING_RATE, lambda: advance(share))
+            finally:
+                torch.set_num_threads(earlier_threads)
+        head, bias = (part.detach().cpu().numpy() for part in self._head.parameters())
+        return Encoder(self._export(), np.ascontiguousarray(head.T), bias), logits
+
+    def _prepare(self, rows: Integers, classes: int) -> tuple[torch.optim.Optimizer, float]:
+        layers = next(m for m in self._model.modules() if isinstance(m, torch.nn.ModuleList))
+        layer_weights = sum(weights.numel() for weights in layers[0].parameters())
+        budget = _CPU_BUDGET if self._device == "cpu" else math.inf
+        tokens = int(self._lengths[rows].sum())
+        plan = plan_within(budget, len(rows), tokens, len(layers), layer_weights)
+        trained = layers[plan.frozen_layers :]
+        logger.info(
+            "Fine-tuning %d of the %d layers of %s for %.1f epochs, on the %s.",
+            *(len(trained), len(layers), self.name, plan.epochs, self._device.upper()),
+        )
+        self._model.requires_grad_(False).to(self._device).eval()
+        self._trained = trained.requires_grad_(True)
+        width = self._model.config.hidden_size
+        self._head = torch.nn.Linear(width, classes, device=self._device)
+        groups = [
+            {"params": trained.parameters(), "full_rate": _RATE_TIMES_WIDTH / width},
+            {"params": self._head.parameters(), "full_rate": _HEAD_RATE},
+        ]
+        return torch.optim.AdamW(groups, fused=True), plan.epochs
+
+    def _batches(self, rows: Integers) -> list[Integers]:
+        """In random order, each of rows of about one length, so that little is padding."""
+        shuffled = self._random.permutation(rows)
+        stretch = np.arange(len(rows)) // (_BATCH_SIZE * _BATCHES_SORTED_TOGETHER)
+        ordered = shuffled[np.lexsort((self._lengths[shuffled], stretch))]
+        starts = self._random.permutation(np.arange(0, len(rows), _BATCH_SIZE))
+        return [ordered[start : start + _BATCH_SIZE] for start in starts]
+
+    def _forward(self, batch: Integers) -> torch.Tensor:
+        padded = self._tokenizer.pad(
+            {"input_ids": [self._ids[row] for row in batch]}, return_tensors="pt"
+        )
+        padded = padded.to(self._device)
+        mask = padded["attention_mask"].unsqueeze(-1)
+        states = self._model(**padded).last_hidden_state
+        logits: torch.Tensor = self._head((states * mask).sum(1) / mask.sum(1))
+        return logits
+
+    def _descend(
+        self,
+        optimizer: torch.optim.Optimizer,
+        batches: list[Integers],
+        peak: float,
+        advance: Callable[[], None],
+    ) -> None:
+        self._trained.train()
+        for step, batch in enumerate(batches):
+            done = (step + 0.5) / len(batches)
+            for group in optimizer.param_groups:
+                group["lr"] = peak * group["full_rate"] * min(done / _WARM_UP, 1 - done)
+            labels = self._labels[batch].to(self._device)
+            torch.nn.functional.cross_entropy(
+                self._forward(batch), labels, label_smoothing=_LABEL_SMOOTHING
+            ).backward()
+            optimizer.step()
+            optimizer.zero_grad()
+            advance()
+
+    def _predict(self, rows: Integers, classes: int) -> Floats:
+        self._trained.eval()
+        logits = np.zeros((len(self._ids), classes), np.float32)
+        with torch.no_grad():
+            for batch in self._batches(rows):
+                logits[batch] = self._forward(batch).cpu().numpy()
+        return logits[rows]
+
+    def _export(self) -> dict[str, bytes]:
+        with tempfile.TemporaryDirectory() as folder:
+            tuned, converted = Path(folder, "tuned"), Path(folder, "converted")
+            self._model.save_pretrained(tuned)
+            self._tokenizer.save_pretrained(tuned)
+            convert(tuned, converted)
+            return {path.name: path.read_bytes() for path in sorted(converted.iterdir())}

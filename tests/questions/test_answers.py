@@ -1,0 +1,118 @@
+import numpy as np
+import pytest
+
+from agritext import InputError, QuestionClassifier
+from agritext.questions.answers.bank import Bank
+from agritext.questions.answers.details import moments
+from agritext.questions.answers.index import QuestionIndex
+from agritext.questions.examples import Examples
+
+CALLS = [
+    ("aphids on mustard", "Old spray.", "pests", "13/02/2015", "Punjab", "Mustard"),
+    ("Aphids on mustard?", "Newest advice.", "pests", "02/03/2024", "Bihar", "Mustard"),
+    ("aphids on mustard", "old  spray", "pests", "01/12/2019", "Punjab", "Mustard"),
+    ("aphids on mustard", "", "pests", "01/01/2025", "Bihar", "Mustard"),
+    ("aphids on wheat", "Ladybirds help.", "pests", "05/05/2020", "Punjab", "Wheat"),
+    ("when to sow wheat", "In November.", "sowing", "05/05/2020", "Punjab", "Wheat"),
+    ("when to sow mustard", "In October.", "sowing", "05/05/2020", "Bihar", "Mustard"),
+    ("水稻稻瘟病如何防治", "选用抗病品种。", "pests", "", "", "Rice"),
+]
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    questions, answers, labels, dates, states, crops = zip(*CALLS, strict=True)
+    details = {"CreatedOn": dates, "StateName": states, "Crop": crops, "Caller Name": crops}
+    folder = tmp_path_factory.mktemp("desk")
+    QuestionClassifier(epochs=10).fit(questions, labels, answers, details).save(folder)
+    return QuestionClassifier.load(folder)
+
+
+def answers(model, question, **options):
+    return [match["answer"] for match in model.ask([question], **options)[0]["matches"]]
+
+
+def test_the_newest_comes_first_and_identical_answers_collapse(desk):
+    assert answers(desk, "aphids on mustard") == ["Newest advice.", "old  spray", "Ladybirds help."]
+
+
+def test_a_match_says_where_it_came_from(desk):
+    assert desk.ask(["aphids on mustard"], top=1)[0]["matches"] == [
+        {
+            "question": "Aphids on mustard?",
+            "answer": "Newest advice.",
+            "label": "pests",
+            "score": 1.0,
+            "source": None,
+            "row": 1,
+            "date": "02/03/2024",
+            "place": "Bihar",
+        }
+    ]
+
+
+def test_other_wordings_find_the_answer(desk):
+    assert answers(desk, "Please tell me about mustard aphid", top=1) == ["Newest advice."]
+    assert answers(desk, "请问怎么防治稻瘟病") == ["选用抗病品种。"]
+
+
+@pytest.mark.parametrize("question", ["what is on the television", "qzxv wkjh", "", "?", "怎么办"])
+def test_nothing_close_is_no_match(desk, question):
+    assert answers(desk, question) == []
+
+
+def test_where_narrows(desk):
+    def first(**where):
+        return answers(desk, "aphids on mustard", top=1, where=where)
+
+    assert first(statename=" punjab") == ["old  spray"]
+    assert first(StateName=["Punjab", "Bihar"]) == ["Newest advice."]
+    assert first(StateName="Punjab", Crop="Wheat") == ["Ladybirds help."]
+    assert first(StateName="Kerala") == []
+
+
+def test_a_personal_column_is_not_kept(desk):
+    with pytest.raises(InputError, match="one of: CreatedOn, StateName, Crop, label"):
+        desk.ask(["aphids"], where={"Caller Name": "Wheat"})
+
+
+def test_the_class_breaks_a_tie_but_hides_no_answer():
+    labels = ["pests", "sowing"]
+    bank = Bank.of(Examples.of(["wheat aphid", "wheat drill"], labels, labels), np.arange(2))
+
+    def found(question, probabilities):
+        everything = bank.rows_where({})
+        [matches] = bank.matches([question], np.array([probabilities]), labels, everything, 9, 0.1)
+        return [match["answer"] for match in matches]
+
+    assert found("wheat", [1.0, 0.0]) == ["pests", "sowing"]
+    assert found("wheat", [0.0, 1.0]) == ["sowing", "pests"]
+    assert found("aphids in my wheat", [0.0, 1.0]) == ["pests", "sowing"]
+
+
+def test_the_best_candidates_hold_the_nearest_question(bilingual):
+    index, everything = QuestionIndex.of(bilingual.questions), np.ones(len(bilingual), np.bool_)
+    few, every = (index.nearest(bilingual.answers, everything, n)[1] for n in (10, len(bilingual)))
+    assert few.max(axis=1) == pytest.approx(every.max(axis=1))
+    assert index.nearest(bilingual.questions, everything, 10)[1].max(axis=1) == pytest.approx(
+        1, 1e-5
+    )
+
+
+@pytest.mark.parametrize(
+    "oldest_first",
+    [
+        ["", "2019-12-01", "2020-01-02T08:00:00", "2020-01-02 09:00"],
+        ["12/31/2019", "02/01/2020", "01/02/2021"],
+        ["31.12.2019", "02.01.2020", "01.02.2020"],
+        ["2019年12月1日", "2020/1/2", "2020年10月", "3 Nov 2020"],
+        ["unknown", "2018", "43831", "1600000000", "20210101"],
+    ],
+)
+def test_dates_are_ordered_by_time_not_by_text(oldest_first):
+    assert (np.diff(moments(oldest_first, "date")) > 0).all()
+
+
+def test_an_ambiguous_order_of_day_and_month_is_pointed_out(caplog):
+    moments(["01/02/2020", "02/01/2020"], "date")
+    assert "either way" in caplog.text
