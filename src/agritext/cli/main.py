@@ -9,6 +9,7 @@ import typer
 
 from agritext import __version__
 from agritext.cli import papers, questions
+from agritext.cli.demo import demo
 from agritext.cli.output import printable
 from agritext.errors import InputError
 
@@ -18,6 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(demo)
 app.add_typer(questions.app, name="questions")
 app.add_typer(papers.app, name="papers")
 

@@ -57,7 +57,9 @@ def _print_aligned(rows: list[list[str]]) -> None:
     from rich.cells import cell_len
 
     rows = [[" ".join(cell.split()) for cell in row] for row in rows]
-    widths = [min(max(map(cell_len, column)), _WIDEST_PADDING) for column in zip(*rows, strict=True)]
+    widths = [
+        min(max(map(cell_len, column)), _WIDEST_PADDING) for column in zip(*rows, strict=True)
+    ]
     for row in rows:
         cells = (c + " " * (width - cell_len(c)) for c, width in zip(row, widths, strict=True))
         print("  ".join(cells).rstrip())

@@ -1,0 +1,75 @@
+"""`agritext questions ask`."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from typing import Annotated, Any
+
+from typer import BadParameter, Option
+
+from agritext.cli.options import DeviceOption, Encoding, Json, Output, Sheet, Threads
+from agritext.cli.output import print_json_lines, printable
+from agritext.cli.questions.options import Input, ModelFolder, TextColumn, Texts, Top
+
+
+def ask(
+    model: ModelFolder,
+    texts: Texts = None,
+    source: Input = None,
+    output: Output = None,
+    top: Top = 3,
+    where: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN=VALUE", help="Only rows of the training file with this value."),
+    ] = None,
+    least_similarity: Annotated[
+        float | None, Option(min=0, max=1, help="How close a match must be.", show_default="0.4")
+    ] = None,
+    as_json: Json = False,
+    text_column: TextColumn = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    threads: Threads = None,
+    device: DeviceOption = "auto",
+) -> None:
+    """Show the closest answered questions."""
+    from agritext import QuestionClassifier
+    from agritext.cli.questions.streaming import open_questions, write_results
+    from agritext.questions.examples import Layout
+    from agritext.questions.streams import match_cells, match_header, results_for
+
+    options: dict[str, Any] = {"top": top, "where": _conditions(where or [])}
+    if least_similarity is not None:
+        options["least_similarity"] = least_similarity
+    table = open_questions(
+        texts, source, output, Layout(text_column, sheet=sheet, encoding=encoding)
+    )
+    classifier = QuestionClassifier.load(model, threads=threads, device=device)
+    results = results_for(table, partial(classifier.ask, **options), output is not None)
+    if output:
+        write_results(output, match_header(table.header), results, match_cells, as_json)
+    else:
+        (print_json_lines if as_json else print_matches)(result for _, result in results)
+
+
+def _conditions(where: list[str]) -> dict[str, list[str]]:
+    conditions = defaultdict(list)
+    for condition in where:
+        column, equals, value = condition.partition("=")
+        if not equals:
+            raise BadParameter(f"Expected --where COLUMN=VALUE, found {condition}.")
+        conditions[column].append(value)
+    return conditions
+
+
+def print_matches(results: Iterable[dict[str, Any]]) -> None:
+    for result in results:
+        lines = [result["question"]]
+        for match in result["matches"]:
+            row = f"{match['source'] or ''} row {match['row']}".strip()
+            facts = [str(match["label"]), match["date"], match["place"], row]
+            lines.append(f"  {match['score']:.2f}  {match['question']}")
+            lines += [f"        {' '.join(match['answer'].split())}"] if match["answer"] else []
+            lines.append(f"        ({'; '.join(filter(None, facts))})")
+        lines += [] if result["matches"] else ["  No earlier question is close."]
+        print(printable("\n".join(lines)), end="\n\n")

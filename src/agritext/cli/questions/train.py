@@ -1,0 +1,95 @@
+"""`agritext questions train`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from agritext.cli.options import DeviceOption, Encoding, Json, Seed, Sheet, Threads
+from agritext.cli.output import print_json_lines
+from agritext.cli.questions.options import (
+    AnswerColumn,
+    Data,
+    Epochs,
+    LabelColumn,
+    Synonyms,
+    Terms,
+    TextColumn,
+)
+
+logger = logging.getLogger(__name__)
+
+
+def train(
+    data: Data,
+    output: Annotated[Path, Option("--output", "-o", help="The model folder to write.")],
+    preset: Annotated[
+        Literal["fast", "accurate", "paper"],
+        Option(help="accurate adds a pretrained encoder; paper is the published method."),
+    ] = "fast",
+    synonyms: Synonyms = None,
+    terms: Terms = None,
+    encoder: Annotated[
+        str | None, Option(help="The encoder to fine-tune: a Hugging Face name or a folder.")
+    ] = None,
+    epochs: Epochs = None,
+    early_stopping: Annotated[
+        bool, Option("--early-stopping", help="With paper, keep the best epoch, not the last.")
+    ] = False,
+    answers: Annotated[
+        bool, Option(help="Keep the questions and answers in the folder, for `ask`.")
+    ] = True,
+    mask: Annotated[bool, Option(help="Mask phone numbers, ID numbers and e-mail.")] = True,
+    seed: Seed = 0,
+    as_json: Json = False,
+    text_column: TextColumn = None,
+    answer_column: AnswerColumn = None,
+    label_column: LabelColumn = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    threads: Threads = None,
+    device: DeviceOption = "auto",
+) -> None:
+    """Learn the categories of labelled questions."""
+    from agritext import QuestionClassifier
+    from agritext.files.model_folder import check_replaceable
+    from agritext.files.paths import expand_paths, refuse_overwriting_input
+    from agritext.questions.examples import Layout, read_examples
+
+    paths = expand_paths(data)
+    refuse_overwriting_input(output, [*paths, synonyms, terms])
+    check_replaceable(output)
+    examples = read_examples(
+        paths, Layout(text_column, answer_column, label_column, sheet, encoding)
+    )
+    classifier = QuestionClassifier(
+        preset,
+        seed,
+        synonyms=synonyms,
+        terms=terms,
+        encoder=encoder,
+        epochs=epochs,
+        early_stopping=early_stopping,
+        keep_answers=answers,
+        mask=mask,
+        threads=threads,
+        device=device,
+    )
+    classifier.fit_examples(examples).save(output)
+
+    model = classifier.model
+    if model.bank is not None:
+        logger.info(
+            "%s holds the questions and answers, %s, and can narrow by: %s. "
+            "--no-answers leaves them out.",
+            output,
+            "with phone numbers, ID numbers and e-mail masked" if mask else "unmasked",
+            ", ".join(model.bank.columns),
+        )
+    if as_json:
+        print_json_lines([{"model": str(output), "labels": model.labels, **model.training}])
+        return
+    print(f"Learnt {len(model.labels)} classes from {model.training['rows']:,} rows: {output}")
+    if (validation := model.training["validation"])["rows"]:
+        print(f"Accuracy on {validation['rows']:,} held-out rows: {validation['accuracy']:.1%}")
