@@ -1,0 +1,1 @@
+"""Figures beside their peers. Run each module with `python -m benchmarks.NAME`."""

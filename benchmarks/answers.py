@@ -1,0 +1,137 @@
+"""`ask` beside BM25, `check` on planted errors, and `predict` on a million rows.
+
+python -m benchmarks.answers [--parts NAME...]
+"""
+
+import csv
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from itertools import cycle, islice
+from pathlib import Path
+
+import bm25s
+import numpy as np
+import rjieba
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from agritext import QuestionClassifier
+from agritext.cli.output import print_table
+from agritext.files.writing import write_table
+from agritext.questions.checkup import check_examples
+from benchmarks import harness
+
+TIMED_QUESTIONS = 2000
+
+
+def paraphrases(data):
+    """How often the first match, the question itself aside, is a listed paraphrase."""
+    with (data / "questions" / "zh-rice-paraphrases.csv").open(encoding="utf-8") as file:
+        pairs = {frozenset(pair) for pair in islice(csv.reader(file), 1, None)}
+    bank = sorted(set().union(*pairs))
+
+    # Training needs classes. Random ones tell the search nothing, and can only mislead it.
+    labels = np.random.default_rng(0).integers(0, 3, len(bank))
+    asked = QuestionClassifier().fit(bank, labels).ask(bank, top=2)
+    found = {"agritext": [[match["question"] for match in r["matches"]] for r in asked]}
+    for name, words in {
+        "words": list(map(rjieba.cut, bank)),
+        "characters": list(map(list, bank)),
+    }.items():
+        peer = bm25s.BM25()
+        peer.index(words, show_progress=False)
+        found[f"BM25 on {name}"] = peer.retrieve(words, bank, k=2, show_progress=False).documents
+    vectors = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True).fit_transform(
+        bank
+    )
+    found["character TF-IDF"] = np.array(bank)[np.argsort(-(vectors @ vectors.T).toarray())[:, :2]]
+
+    def hit(question, matches):
+        return frozenset([question, next((m for m in matches if m != question), "")]) in pairs
+
+    rows = ([name, 100 * np.mean(list(map(hit, bank, matches)))] for name, matches in found.items())
+    print_table([f"{len(bank):,} rice questions", "first match is a paraphrase %"], rows)
+
+
+@cache
+def call_centre(data):
+    """One epoch: the speed of a model does not depend on how long it trained."""
+    train = harness.read_split(data, "kcc-topics", "train")
+    model = QuestionClassifier(epochs=1).fit_examples(train).set_params(threads=1)
+    return model, train, harness.read_split(data, "kcc-topics", "test").questions
+
+
+def speed(data):
+    model, train, questions = call_centre(data)
+    questions = questions[:TIMED_QUESTIONS]
+    askers = {"agritext": lambda texts: model.ask(texts, top=3)}
+    for backend in ("numba", "numpy"):
+        peer = bm25s.BM25(backend=backend)
+        peer.index(bm25s.tokenize(train.questions, show_progress=False), show_progress=False)
+        askers[f"bm25s ({backend})"] = lambda texts, peer=peer: peer.retrieve(
+            bm25s.tokenize(texts, show_progress=False), k=3, n_threads=1, show_progress=False
+        )
+
+    def rates(name, ask):
+        many = questions[:200] if "numpy" in name else questions
+        ask(train.questions[:500])
+        together = harness.seconds(lambda: ask(many), 3)
+        singly = harness.seconds(lambda: [ask([question]) for question in questions[:200]])
+        return [name, round(len(many) / together), round(200 / singly)]
+
+    header = [f"{len(train):,} rows, one thread", "questions/s", "asked one by one"]
+    print_table(header, [rates(name, ask) for name, ask in askers.items()])
+
+    index = model.model.bank.index
+    everything = np.ones(len(index.by_question.offsets) - 1, np.bool_)
+    ours = index.nearest(questions, everything, 128)[1].max(axis=1)
+    exact = index.nearest(questions, everything, 128, most_postings=10**7)[1].max(axis=1)
+    print(
+        f"The closest question is the one that a full search finds: {np.mean(ours >= exact - 1e-6):.1%}"
+    )
+
+
+def stream(data):
+    model, _, questions = call_centre(data)
+    with tempfile.TemporaryDirectory() as folder:
+        source, router = Path(folder, "in.csv"), Path(folder, "router")
+        model.save(router)
+        write_table(source, ["id", "question"], enumerate(islice(cycle(questions), 1_000_000)))
+        predict = [sys.executable, "-m", "agritext", "questions", "predict", router, "-i", source]
+        # Through a small process: a child of this one would start with this one's peak.
+        meter = (
+            "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1000, 'MB')"
+        )
+        command = [sys.executable, "-c", meter, *predict, "-o", Path(folder, "out.csv")]
+        took = harness.seconds(lambda: subprocess.run(command, check=True))
+    print(f"A million rows through predict, CSV to CSV: {took:.0f} s")
+
+
+def check(data):
+    examples = harness.read_split(data, "clinc150", "train")
+    random, classes = np.random.default_rng(0), sorted(set(examples.labels))
+    changed = random.choice(len(examples), len(examples) // 20, replace=False)
+    for row in changed:
+        examples.labels[row] = str(random.choice([c for c in classes if c != examples.labels[row]]))
+    suspects = check_examples(examples, None, None, seed=0).findings["suspects"]
+    named = {suspect["row"] for suspect in suspects[: len(changed)]}
+    share = np.mean([examples.rows[row] in named for row in changed])
+    print(
+        f"check names {len(suspects)} rows; its first {len(changed)} hold {share:.1%} of those changed"
+    )
+
+
+def main():
+    parts = {part.__name__: part for part in (paraphrases, check, speed, stream)}
+    parser = harness.parser(__doc__)
+    parser.add_argument("--parts", nargs="+", default=list(parts), choices=list(parts))
+    arguments = parser.parse_args()
+    for name in arguments.parts:
+        parts[name](arguments.data)
+        print(flush=True)
+
+
+if __name__ == "__main__":
+    main()
