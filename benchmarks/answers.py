@@ -87,9 +87,7 @@ def speed(data):
     everything = np.ones(len(index.by_question.offsets) - 1, np.bool_)
     ours = index.nearest(questions, everything, 128)[1].max(axis=1)
     exact = index.nearest(questions, everything, 128, most_postings=10**7)[1].max(axis=1)
-    print(
-        f"The closest question is the one that a full search finds: {np.mean(ours >= exact - 1e-6):.1%}"
-    )
+    print(f"A full search finds nothing closer for {np.mean(ours >= exact - 1e-6):.1%}")
 
 
 def stream(data):
@@ -118,9 +116,7 @@ def check(data):
     suspects = check_examples(examples, None, None, seed=0).findings["suspects"]
     named = {suspect["row"] for suspect in suspects[: len(changed)]}
     share = np.mean([examples.rows[row] in named for row in changed])
-    print(
-        f"check names {len(suspects)} rows; its first {len(changed)} hold {share:.1%} of those changed"
-    )
+    print(f"check names {len(suspects)} rows; {share:.1%} of the changed are in its first 750")
 
 
 def main():

@@ -58,6 +58,14 @@ def test_predictions_train_directly(run, router, english, write_csv, blank_colum
     assert printed.records[0]["labels"] == sorted(set(english.labels))
 
 
+def test_corrections_override_predictions_but_predictions_are_no_truth(run, write_csv):
+    rows = [("rice", "", "crops"), ("rose", "flowers", "fungi"), ("oats", "", "crops")]
+    write_csv("routed.csv", [("question", "label", "predicted_label"), *rows])
+    [trained] = run("questions", "train", "routed.csv", "-o", "model", "--json").records
+    assert (trained["rows"], trained["labels"]) == (3, ["crops", "flowers"])
+    assert run("questions", "evaluate", "model", "routed.csv", "--json").records[0]["rows"] == 1
+
+
 def test_an_input_is_never_overwritten(run, router, calls):
     before = calls.read_bytes()
     assert "destroy" in run("questions", "predict", router, "-i", calls, "-o", calls, status=1).err
@@ -132,6 +140,7 @@ def private_calls(write_csv):
         for crop in ("rice", "rose")
         for n in range(6)
     ]
+    rows.append(("a shifted row", "", secrets, "", "", ""))
     return write_csv(
         "calls.csv", [("question", "answer", "label", "village", "date", "name"), *rows]
     )

@@ -75,6 +75,22 @@ def test_unescaped_quotes_swallow_no_row(read):
     assert read(text("\t", rows=rows)) == rows
 
 
+def test_an_inch_mark_closes_no_earlier_quote(read):
+    rows = [('"Pusa seed', "a"), ("rust", "b"), ('spacing of 6"', "c")]
+    with pytest.raises(InputError, match="row 2: a quotation mark"):
+        read(text("\t", rows=rows))
+
+
+def test_a_value_that_is_a_headers_name_does_not_make_its_row_the_header(read):
+    with pytest.raises(InputError, match="Found: id, message, kind"):
+        read("id,message,kind\n1,rice,Complaint\n2,rust,Query\n3,borer,Other\n", columns=[QUESTION])
+
+
+def test_a_long_ascii_start_does_not_garble_what_follows(read, monkeypatch):
+    monkeypatch.setattr("agritext.files.source._ENCODING_SAMPLE_BYTES", 100)
+    assert read(text(rows=[("rice", "a")] * 50 + ROWS))[-3:] == ROWS
+
+
 def test_a_row_with_too_many_cells_is_named_not_misread(read):
     with pytest.raises(InputError, match=r"row 3: expected 2 cells.*found 3"):
         read("question,label\nfine,a\nyellow, curled leaves,b\n")

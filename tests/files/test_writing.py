@@ -3,7 +3,7 @@ import zipfile
 
 import pyarrow.parquet
 import pytest
-from hypothesis import example, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 from agritext import InputError
@@ -21,6 +21,8 @@ cells = st.text("ab 稻é=+-@'\",;\t\n1.<>", max_size=8).filter(
 @given(rows=st.lists(st.tuples(cells.filter(bool), cells).map(list), min_size=1, max_size=5))
 @example(rows=[["=1+1", "'=1+1"], ["-5", "'-5"], ["@x", "007"]])
 def test_what_is_written_reads_back(tmp_path_factory, ending, rows):
+    # In TSV, a cell with both cannot be told from rows with a stray quote, and is refused.
+    assume(ending != "tsv" or not any({"\t", "\n"} <= set("".join(row)) for row in rows))
     path = tmp_path_factory.getbasetemp() / f"table.{ending}"
     write_table(path, ["question", "other"], rows)
     assert [row.cells for row in read_table(path, [QUESTION]).rows] == rows

@@ -61,6 +61,19 @@ def test_nothing_close_is_no_match(desk, question):
     assert answers(desk, question) == []
 
 
+def test_a_callers_number_in_the_question_hides_no_answer(desk):
+    assert answers(desk, "aphids on mustard 9876543210 ram.k77@example.org")[0] == "Newest advice."
+
+
+def test_the_newest_of_many_equals_is_found_by_the_date_of_the_call():
+    years = [str(year) for year in range(1800, 2000)]
+    details = {"出生日期": years[::-1], "播种日期": years[::-1], "提问时间": years}
+    questions = [f"weather in v{year}" for year in years]
+    model = QuestionClassifier(epochs=1).fit(questions, ["a"] * 199 + ["b"], years, details)
+    assert answers(model, "weather", top=2, least_similarity=0.1)[0] in ("1998", "1999")
+    assert "出生日期" not in model.model.bank.columns
+
+
 def test_where_narrows(desk):
     def first(**where):
         return answers(desk, "aphids on mustard", top=1, where=where)
@@ -106,6 +119,7 @@ def test_the_best_candidates_hold_the_nearest_question(bilingual):
         ["12/31/2019", "02/01/2020", "01/02/2021"],
         ["31.12.2019", "02.01.2020", "01.02.2020"],
         ["2019年12月1日", "2020/1/2", "2020年10月", "3 Nov 2020"],
+        ["2024/1/5 上午11:00:00", "2024年1月5日12时30分", "2024/1/5 下午3:00:00"],
         ["unknown", "2018", "43831", "1600000000", "20210101"],
     ],
 )

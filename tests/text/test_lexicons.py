@@ -22,18 +22,26 @@ def test_only_the_equals_lines_of_cilin_are_synonyms(file):
 
 @pytest.mark.parametrize("separator", ["\t", ","])
 def test_the_labels_of_one_concept_are_synonyms(file, separator):
-    table = "uri|label\nhttp://x.example/1|maize\nhttp://x.example/2|oats\nhttp://x.example/1|sweet corn"
+    table = "uri|label\n@1|maize\n@2|oats\n@1|sweet corn".replace("@", "http://x.example/")
     assert read_synonyms(file(table.replace("|", separator))) == [["maize", "sweet corn"]]
 
 
 def test_plain_groups_take_any_usual_separator(file):
-    lines = "# mine\nokra, lady finger\n土豆，马铃薯\n\npaddy rice\n2,4-D;weedkiller\n"
+    lines = "# mine\nokra, lady finger\n土豆，马铃薯\n\n水稻 稻子\nbrown rust\n2,4-D;weedkiller\n"
     assert read_synonyms(file(lines)) == [
         ["okra", "lady finger"],
         ["土豆", "马铃薯"],
-        ["paddy", "rice"],
+        ["水稻", "稻子"],
         ["2,4-D", "weedkiller"],
     ]
+
+
+def test_spaces_separate_if_nothing_else_does(file):
+    assert read_synonyms(file("paddy rice\n")) == [["paddy", "rice"]]
+
+
+def test_two_words_are_not_taken_for_one():
+    assert Thesaurus([["bean", "rajma"]], Cutter("words")).synonyms(["can it be an ant"]) == [[]]
 
 
 def test_a_file_without_synonyms_is_refused(file):
@@ -42,11 +50,14 @@ def test_a_file_without_synonyms_is_refused(file):
 
 
 def test_terms_lose_jiebas_counts_but_not_their_own_numbers(file):
-    assert read_terms(file("稻瘟病 20 n\nPusa 1121\n郑单 958\n")) == [
+    assert read_terms(file("稻瘟病 20 n\n纹枯病 5\n汕优63 nz\n2,4-D 9 n")) == [
         "稻瘟病",
-        "Pusa 1121",
-        "郑单 958",
+        "纹枯病",
+        "汕优63",
+        "2,4-D",
     ]
+    plain = ["Pusa 1121", "维生素 c", "稻瘟病"]
+    assert read_terms(file("\n".join(plain))) == plain
 
 
 def test_only_nouns_verbs_and_english_content_words_are_expanded():

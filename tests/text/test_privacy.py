@@ -27,6 +27,9 @@ from agritext.text.privacy import mask
         "11010519491231002X",
         "ABCPE1234F",
         "123-45-6789",
+        "138 123 456 78",
+        "919 876 543 210",
+        "98765\u200e43210",
     ],
 )
 def test_phone_and_id_numbers_are_masked(number):
@@ -34,7 +37,16 @@ def test_phone_and_id_numbers_are_masked(number):
     assert mask(f"电话{number}谢谢") == "电话[NUMBER]谢谢"
 
 
-@pytest.mark.parametrize("address", ["a.b+c@mail.example.org", "123456@163.com", "RAM@EXAMPLE.IN"])
+@pytest.mark.parametrize(
+    "address",
+    [
+        "a.b+c@mail.example.org",
+        "123456@163.com",
+        "RAM@EXAMPLE.IN",
+        "a@21cn.com",
+        "ａｂｃ＠ｑｑ．ｃｏｍ",
+    ],
+)
 def test_addresses_are_masked(address):
     assert mask(f"邮箱{address}谢谢, or {address}.") == "邮箱[EMAIL]谢谢, or [EMAIL]."
 
@@ -46,6 +58,16 @@ def test_addresses_are_masked(address):
         "Pusa 1121",
         "Pusa 1121 1509 1718",
         "2.5 ml/l",
+        "NPK 0-52-34 100-150 gm",
+        "spray 00-00-50 1250 gm",
+        "DAP + 10-26-26 1000 kg",
+        "(1) 19-19-19 100 g",
+        "Co 0238 0118 86032",
+        "甬优1540 7850 4949",
+        "2019-2020 2021-2022",
+        "neem oil @ morning.Then irrigate",
+        "urea@2kg.in water",
+        "at 15 30 45 60 75 90",
         "urea@2.5kg.per acre",
         "12-32-16 50 kg",
         "12-61-00 13-00-45",
@@ -64,6 +86,11 @@ def test_doses_varieties_prices_and_dates_stay(advice):
 
 def test_a_dose_beside_a_number_stays():
     assert mask("call 9876543210 20 ml") == "call [NUMBER] 20 ml"
+
+
+def test_numbers_side_by_side_are_each_masked():
+    assert mask("9876543210 98765 43210") == mask("98765 43210 9876543210") == "[NUMBER] [NUMBER]"
+    assert mask("张三@example.org/9876543210, 电话 6234-5678") == "[EMAIL]/[NUMBER], 电话 [NUMBER]"
 
 
 def test_further_lines_of_an_office_are_masked_too():

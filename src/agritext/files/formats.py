@@ -38,6 +38,12 @@ def delimited_rows(source: Source, separator: str, header: Row | None = None) ->
         try:
             for cells in reader:
                 number += 1
+                if header and len(record_lines) > 1 and _are_tabbed_rows(record_lines, len(cells)):
+                    # A later quote, as in 6", may have closed a stray one.
+                    raise InputError(
+                        f'{source.name}, row {number}: a quotation mark (") joins lines that look '
+                        "like separate rows. Remove it, or the tabs inside the quoted cell."
+                    )
                 if "'" in record_lines[0] or len(record_lines) > 1:
                     cells = [unguard_formula(cell) for cell in cells]
                 record_lines.clear()
@@ -46,7 +52,7 @@ def delimited_rows(source: Source, separator: str, header: Row | None = None) ->
         except csv.Error:
             # Hand-typed files and many TSV exports do not escape quotes: `"Pusa" seed`.
             number += 1
-            cells = record_lines[0].rstrip("\r\n").split(separator)
+            cells = [_unquoted(cell) for cell in record_lines[0].rstrip("\r\n").split(separator)]
             if header and number > header.number and len(header.cells) not in (1, len(cells)):
                 raise InputError(
                     f'{source.name}, row {number}: a quotation mark (") opens a cell and is '
@@ -55,6 +61,18 @@ def delimited_rows(source: Source, separator: str, header: Row | None = None) ->
             returned.extendleft(reversed(record_lines[1:]))
             record_lines.clear()
             yield Row(number, cells)
+
+
+def _are_tabbed_rows(lines: list[str], width: int) -> bool:
+    return width > 1 and all(line.count("\t") == width - 1 for line in lines)
+
+
+def _unquoted(cell: str) -> str:
+    return (
+        cell[1:-1]
+        if len(cell) > 1 and cell[0] == cell[-1] == '"' and cell.count('"') == 2
+        else cell
+    )
 
 
 def _json_records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -26,16 +26,16 @@ class Partial:
         self._root.mkdir(parents=True, exist_ok=True)
         (self._root / _MARKER).write_text("Unfinished work of agritext. Safe to delete.\n")
 
-    def has(self, name: str) -> bool:
-        return (self._folder / name).exists()
-
     def once(self, name: str, make: Callable[[], bytes]) -> bytes:
         """What `make` gave under this name in this or an earlier run."""
-        if not self.has(name):
+        if not (self._folder / name).exists():
             content = make()
             with atomic_file(self._folder / name) as draft:
                 draft.write_bytes(content)
         return (self._folder / name).read_bytes()
 
     def discard(self) -> None:
-        shutil.rmtree(self._root)
+        """Other unfinished work for the same output stays."""
+        shutil.rmtree(self._folder)
+        if [path.name for path in self._root.iterdir()] == [_MARKER]:
+            shutil.rmtree(self._root)

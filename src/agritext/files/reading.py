@@ -87,8 +87,13 @@ def _find_header(
     if not top:
         return _Grid(Row(0, []), 0, 0, rows)
     found = [sum(bool(column.matches(row.cells)) for column in columns) for row in top]
+    filled = [sum(map(bool, row.cells)) for row in top]
+    for place in range(1, len(top)):
+        # Below a row as full as itself, one known name is a value, such as the category "Query".
+        if found[place] == 1 and max(filled[:place]) >= max(filled[place], 2):
+            found[place] = 0
     # With no known name anywhere, the fullest row is the one to show in the error.
-    merit = found if any(found) else [sum(map(bool, row.cells)) for row in top]
+    merit = found if any(found) else filled
     best = merit.index(max(merit))
     return _Grid(top[best], found[best], best, chain(top[best + 1 :], rows))
 
@@ -127,9 +132,7 @@ def _read_text(source: Source, columns: Sequence[Column]) -> _Grid:
     required = [column for column in columns if column.required]
     may_be_lines = source.suffix not in (".csv", ".tsv") and len(required) == 1
     # In a list of texts, a later line that happens to read "question" is no header.
-    has_header = trial.roles_found > 1 or (
-        trial.roles_found == 1 and (trial.rows_above == 0 or (separator == "\t" and width > 1))
-    )
+    has_header = trial.roles_found > 0 and (trial.rows_above == 0 or width > 1)
     if may_be_lines and not has_header and required[0].chosen is None:
         return _Grid(Row(0, [required[0].names[0]]), 1, 0, _filled(formats.line_rows(source)))
 

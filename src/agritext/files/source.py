@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import logging
 import sys
 import zlib
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from typing import IO, Any
 from agritext.errors import InputError
 from agritext.files import limits
 from agritext.files.paths import STANDARD_INPUT
+
+logger = logging.getLogger(__name__)
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 _ENCODING_SAMPLE_BYTES = 16_000_000
@@ -77,9 +80,12 @@ class Source:
             self.read(_ENCODING_SAMPLE_BYTES),
             max_bytes=_ENCODING_SAMPLE_BYTES,
             include_encodings=_ENCODINGS,
+            no_match_encoding="utf-8",  # also what plain ASCII gets
         )["encoding"]
         if found is None:
             raise InputError(f"{self.name}: expected text or a table, found other binary data.")
+        if not found.lower().startswith("utf"):
+            logger.info("%s: read as %s. --encoding names another.", self.name, found)
         return found
 
     def lines(self) -> Iterator[str]:

@@ -8,7 +8,6 @@ from agritext.errors import InputError
 from agritext.questions import metrics
 from agritext.questions.examples import Examples, cleaned, label_key
 from agritext.questions.storage import Model
-from agritext.text.privacy import mask
 from agritext.text.units import question_keys
 
 _WORST_MISTAKES = 25
@@ -17,10 +16,12 @@ _WORST_MISTAKES = 25
 def evaluate(model: Model, examples: Examples, threads: int) -> dict[str, Any]:
     """The figures describe new questions; those that the model trained on are scored apart."""
     examples = cleaned(examples)
+    masked = examples.masked()
     if not len(examples):
         raise InputError("Expected rows with a question and a label, found none.")
     known = {label_key(label): label for label in model.labels}
-    spelling = {label: known.get(label_key(label), label) for label in set(examples.labels)}
+    pairs = set(zip(examples.labels, masked.labels, strict=True))
+    spelling = {label: known.get(label_key(label), shown) for label, shown in pairs}
     truth = np.array([spelling[label] for label in examples.labels], object)
 
     confidence = model.router.confidence
@@ -29,8 +30,7 @@ def evaluate(model: Model, examples: Examples, threads: int) -> dict[str, Any]:
     scores, correct = confidence.probabilities(*verdicts).max(axis=1), predicted == truth
     unsure = confidence.is_unsure(scores, verdicts.familiarity)
 
-    masked = list(map(mask, examples.questions))
-    trained = np.isin(question_keys(masked), model.trained_keys)
+    trained = np.isin(question_keys(masked.questions), model.trained_keys)
     trained |= np.isin(question_keys(examples.questions), model.trained_keys)
     rows = np.arange(len(examples)) if trained.all() else np.flatnonzero(~trained)
     wrong, sure = rows[~correct[rows]], rows[~unsure[rows]]
@@ -51,7 +51,7 @@ def evaluate(model: Model, examples: Examples, threads: int) -> dict[str, Any]:
             {
                 "source": examples.sources[row] or None,
                 "row": examples.rows[row],
-                "question": masked[row],
+                "question": masked.questions[row],
                 "label": truth[row],
                 "predicted": predicted[row],
                 "score": float(scores[row]),

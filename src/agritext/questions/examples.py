@@ -36,6 +36,8 @@ LABEL = Column(
 )
 PREDICTED_LABEL = "predicted_label"
 
+_ROWS_OF_A_REAL_CLASS = 3
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -109,8 +111,14 @@ class Examples:
         return Examples(questions, labels, answers, sources, rows, details)
 
     def masked(self) -> "Examples":
+        # A class is no caller, whatever its code looks like, but a label from a shifted row may be.
+        rare = (name for name, rows in Counter(self.labels).items() if rows < _ROWS_OF_A_REAL_CLASS)
+        labels = {label: mask(label) for label in rare if isinstance(label, str)}
         return replace(
-            self, questions=list(map(mask, self.questions)), answers=list(map(mask, self.answers))
+            self,
+            questions=list(map(mask, self.questions)),
+            answers=list(map(mask, self.answers)),
+            labels=[labels.get(label, label) for label in self.labels],
         )
 
 
@@ -159,18 +167,30 @@ def read_sheets(
     for path in paths:
         table = layout.open(path, QUESTION, LABEL, *([ANSWER] if with_answers else []))
         rows = list(table.rows)
-        # `predict -o` writes beside a label column that is still blank.
-        if PREDICTED_LABEL in table.header and not any(
-            table.cell(r, "label").strip() for r in rows
-        ):
-            table.positions["label"] = table.header.index(PREDICTED_LABEL)
         used = (f'{role} from "{table.header[at].strip()}"' for role, at in table.positions.items())
         logger.info("%s: %s rows; %s.", table.source, f"{len(rows):,}", ", ".join(used))
         sheets.append(Sheet(table, rows))
     return sheets
 
 
-def examples_in(sheets: Sequence[Sheet]) -> Examples:
+def _labels_in(sheet: Sheet, trust_predictions: bool) -> list[Label | None]:
+    """In a file from `predict -o`, a prediction stands wherever no person gave a label."""
+    table, rows = sheet
+    labels = [_as_label(table.cell(row, "label")) for row in rows]
+    if not (trust_predictions and PREDICTED_LABEL in table.header and None in labels):
+        return labels
+    position = table.header.index(PREDICTED_LABEL)
+    filled = [
+        label or _as_label(row.cells[position]) for label, row in zip(labels, rows, strict=True)
+    ]
+    taken = labels.count(None) - filled.count(None)
+    logger.info(
+        '%s: %s blank labels are taken from "%s".', table.source, f"{taken:,}", PREDICTED_LABEL
+    )
+    return filled
+
+
+def examples_in(sheets: Sequence[Sheet], trust_predictions: bool = True) -> Examples:
     examples = Examples([], [], [], [], [])
     names: dict[str, str] = {}
     for table, rows in sheets:
@@ -179,7 +199,7 @@ def examples_in(sheets: Sequence[Sheet]) -> Examples:
             [table.positions.get(role) for role in ("question", "answer")],
         )
         examples.questions += [str(question_in(table, row)) for row in rows]
-        examples.labels += [_as_label(table.cell(row, "label")) for row in rows]
+        examples.labels += _labels_in(Sheet(table, rows), trust_predictions)
         examples.answers += [str(table.cell(row, "answer")) for row in rows]
         examples.sources += [Path(table.source).name] * len(rows)
         examples.rows += [row.number for row in rows]

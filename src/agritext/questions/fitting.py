@@ -30,6 +30,7 @@ class Prepared:
     examples: Examples  # usable, and masked unless the user chose otherwise
     classes: list[Label]
     rows: Rows
+    is_masked: bool
 
     @property
     def checksum(self) -> str:
@@ -38,7 +39,7 @@ class Prepared:
 
 
 def prepare(examples: Examples, mask: bool = True) -> Prepared:
-    usable = cleaned(examples)
+    usable = cleaned(examples).masked() if mask else cleaned(examples)
     if len({isinstance(label, str) for label in usable.labels}) > 1:
         usable.labels = list(map(str, usable.labels))
     classes = sorted(set(usable.labels))
@@ -50,10 +51,9 @@ def prepare(examples: Examples, mask: bool = True) -> Prepared:
         raise InputError(
             f"Expected at most {_MOST_CLASSES:,} classes, found {len(classes):,}.\n{advice}"
         )
-    usable = usable.masked() if mask else usable
     number = {label: place for place, label in enumerate(classes)}
     labels = np.array([number[label] for label in usable.labels])
-    return Prepared(usable, classes, Rows(usable.questions, usable.answers, labels))
+    return Prepared(usable, classes, Rows(usable.questions, usable.answers, labels), mask)
 
 
 def fit_model(
@@ -61,13 +61,13 @@ def fit_model(
 ) -> Model:
     examples, classes, rows = prepared.examples, prepared.classes, prepared.rows
     _warn_of_thin_data(examples)
-    bank = Bank.of(examples, rows.labels) if keep_answers else None
-    router, validation = train_router(course, rows, threads, device)
+    bank = Bank.of(examples, rows.labels, prepared.is_masked) if keep_answers else None
+    router, record = train_router(course, rows, threads, device)
     training = {
         "rows": len(examples),
         "sha256": prepared.checksum,
         "seed": course.seed,
-        "validation": validation,
+        **record,
     }
     return Model(
         course.settings, classes, router, bank, np.unique(question_keys(rows.questions)), training

@@ -17,7 +17,10 @@ _ROWS_AT_ONCE = 16_000
 
 
 def table_of(texts: Sequence[str]) -> Table:
-    rows = (Row(number, [text]) for number, text in enumerate(texts, 1))
+    rows = (
+        Row(number, [text.encode(errors="replace").decode()])
+        for number, text in enumerate(texts, 1)
+    )
     return Table("the command line", [QUESTION.role], {QUESTION.role: 0}, rows)
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -76,6 +76,7 @@ class Study:
         if not self._validation.questions:
             raise InputError("Too few rows to hold some out for validation and for the test.")
         self._notes: list[str] = []
+        self._check_stop: Callable[[float], None] = lambda share: None
         self._tables = self._plan(any(map(str.strip, self._training.answers)))
         # More seeds add runs to the same work.
         facts = __version__, prepared.checksum, synonyms, terms, asdict(replace(options, seeds=0))
@@ -116,6 +117,7 @@ class Study:
         contenders: list[Trial | str] = [_FAST, *trials]
         jobs = [(contender, seed) for seed in seeds for contender in contenders]
         with progress("Running the study", len(tables) + len(jobs)) as advance:
+            self._check_stop = lambda share: advance(0)
 
             def learn(table: tuple[Corpus, int]) -> None:
                 self._vectors(*table)
@@ -154,7 +156,7 @@ class Study:
     def _vectors(self, corpus: Corpus, dimensions: int) -> WordVectors:
         def learn() -> bytes:
             course = self._course.changed(dimensions=dimensions)
-            words, vectors = course.learn_vectors(corpus, self._training)
+            words, vectors = course.learn_vectors(corpus, self._training, self._check_stop)
             spelt = np.frombuffer(json.dumps(words).encode(), np.uint8)
             return safetensors.numpy.save({"words": spelt, "vectors": vectors})
 
@@ -186,7 +188,7 @@ class Study:
         }
         course = replace(self._course.changed(**trial._asdict()), seed=seed)
         lesson = Lesson(course, self._training, vectors)
-        network, history = lesson.train_network(0, self._validation)
+        network, history = lesson.train_network(0, self._validation, self._check_stop)
         return network.score(lesson.code(self._test).coded).argmax(axis=1), history
 
     def _run_baseline(self, name: str, seed: int) -> Any:

@@ -31,7 +31,7 @@ _USUAL_CNN_WEIGHT, _USUAL_LINEAR_WEIGHT, _USUAL_ENCODER_WEIGHT = 1.0, 1.5, 0.7
 
 class Trained(NamedTuple):
     router: Router
-    validation: dict[str, Any]
+    record: dict[str, Any]
 
 
 def train_router(course: Course, rows: Rows, threads: int, device: Device) -> Trained:
@@ -76,7 +76,8 @@ def train_router(course: Course, rows: Rows, threads: int, device: Device) -> Tr
         weights = [*(weight * views_weight for weight in weights), encoder_weight]
 
     router = Router(views, encoder, weights, Confidence.fit(logits, familiarity, labels))
-    return Trained(router, {**_summary(logits, labels), "cnn_accuracy_by_epoch": history})
+    validation = {**_summary(logits, labels), "cnn_accuracy_by_epoch": history}
+    return Trained(router, {"encoder": tuner and tuner.name, "validation": validation})
 
 
 def _summary(logits: Floats, labels: Integers) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Scoring texts by their units: the CNN and the linear channel, from tables of finished sums."""
 
+import threading
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from agritext.text.units import SIGN, Cutter, Units, whole
 _STORED_BYTES = 96_000_000
 _UNITS_BEFORE_STORING = 2000  # below this, storing every word costs more than it saves
 _WORDS_AT_ONCE = 4000
+
+_storing = threading.Lock()  # not an attribute, which could not be copied between processes
 
 
 class Scores(NamedTuple):
@@ -66,12 +69,13 @@ class Views:
 
     def _stored_tables(self, units: int) -> _UnitTables | None:
         self._units_read += units
-        if self._stored is None and self._units_read >= _UNITS_BEFORE_STORING:
-            row_bytes = 4 * (self.network.columns + self.network.output.shape[-1])
-            words = self.vocabulary.words[: _STORED_BYTES // row_bytes]
-            starts = range(0, max(len(words), 1), _WORDS_AT_ONCE)
-            parts = [self._tables(whole(words[start : start + _WORDS_AT_ONCE])) for start in starts]
-            self._stored = _UnitTables(*map(np.concatenate, zip(*parts, strict=True)))
+        with _storing:
+            if self._stored is None and self._units_read >= _UNITS_BEFORE_STORING:
+                row_bytes = 4 * (self.network.columns + self.network.output.shape[-1])
+                words = self.vocabulary.words[: _STORED_BYTES // row_bytes]
+                starts = range(0, max(len(words), 1), _WORDS_AT_ONCE)
+                parts = [self._tables(whole(words[at : at + _WORDS_AT_ONCE])) for at in starts]
+                self._stored = _UnitTables(*map(np.concatenate, zip(*parts, strict=True)))
         return self._stored
 
     def _tables(self, units: Units) -> _UnitTables:

@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
 _screen = threading.Lock()
@@ -10,7 +11,27 @@ _screen = threading.Lock()
 
 @contextmanager
 def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """Yield `advance(amount)`. Only the outermost bar is drawn."""
+    """Yield `advance(amount)`.
+
+    Once the block has ended, `advance` raises. That is what stops other threads after Ctrl+C.
+    """
+    ended = threading.Event()
+    with _bar(description, total) as draw:
+
+        def advance(amount: float) -> None:
+            if ended.is_set():
+                raise CancelledError
+            draw(amount)
+
+        try:
+            yield advance
+        finally:
+            ended.set()
+
+
+@contextmanager
+def _bar(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    """Only the outermost bar is drawn."""
     if not sys.stderr.isatty() or not _screen.acquire(blocking=False):
         yield lambda amount: None
         return

@@ -8,14 +8,16 @@ from pathlib import Path
 from agritext.errors import InputError
 from agritext.files.formats import delimited_rows
 from agritext.files.source import Source
+from agritext.text.normalize import HAN
 
 Terms = str | Path | Sequence[str]
 Synonyms = str | Path | Sequence[Sequence[str]]
 
 _CILIN_LINE = re.compile(r"[A-Z][a-z]\d\d[A-Z]\d\d([=#@])(.*)")
 _CONCEPT_LINE = re.compile(r'[<"]?https?://')
-_GROUP_SEPARATORS = re.compile(r"[\t,;|，、；]")
-_FREQUENCY_AND_TAG = re.compile(r"(?<=[\u3400-\u9fff])(\s+\d+)?\s+[a-z]{1,3}$")
+# A comma between digits is part of a name, as in 2,4-D.
+_GROUP_SEPARATOR = re.compile(r"[\t;|，、；]|(?<!\d),|,(?!\d)")
+_JIEBA_ENTRY = re.compile(r"(\S+)\s+(?:\d+|(?:\d+\s+)?[a-z]{1,3})")
 
 
 def as_terms(terms: Terms | None) -> Sequence[str] | None:
@@ -36,9 +38,12 @@ def _lines(source: Source) -> list[str]:
 
 
 def read_terms(path: str | Path) -> list[str]:
-    """One term a line. A line of a jieba dictionary (`稻瘟病 20 n`) loses its count and tag."""
+    """One term a line. A jieba dictionary (`稻瘟病 20 n`) loses its counts and tags."""
     source = Source(path)
-    terms = [_FREQUENCY_AND_TAG.sub("", line) for line in _lines(source)]
+    terms = _lines(source)
+    entries = [_JIEBA_ENTRY.fullmatch(term) for term in terms]
+    if sum(bool(entry and HAN.search(entry[1])) for entry in entries) > len(terms) / 2:
+        terms = [entry[1] if entry else term for term, entry in zip(terms, entries, strict=True)]
     if not terms:
         raise InputError(f"{source.name}: expected one term a line, found none.")
     return terms
@@ -54,7 +59,7 @@ def read_synonyms(path: str | Path) -> list[list[str]]:
     elif concepts := [line for line in lines if _CONCEPT_LINE.match(line)]:
         groups = _concept_groups(source, concepts[0])
     else:
-        groups = [_plain_group(line) for line in lines]
+        groups = _plain_groups(lines)
     groups = [group for group in groups if len(group) > 1]
     if not groups:
         raise InputError(
@@ -73,9 +78,12 @@ def _concept_groups(source: Source, example: str) -> list[list[str]]:
     return list(labels.values())
 
 
-def _plain_group(line: str) -> list[str]:
-    # A comma between digits is part of a name, as in 2,4-D.
-    protected = re.sub(r"(?<=\d),(?=\d)", "\0", line)
-    members = _GROUP_SEPARATORS.split(protected)
-    members = members if len(members) > 1 else protected.split()
-    return [word.replace("\0", ",") for member in members if (word := member.strip().strip('"'))]
+def _plain_groups(lines: list[str]) -> list[list[str]]:
+    """Spaces separate only Chinese words, or those of a file with no other separator."""
+    has_separators = any(map(_GROUP_SEPARATOR.search, lines))
+
+    def members(line: str) -> list[str]:
+        by_spaces = not _GROUP_SEPARATOR.search(line) and (HAN.search(line) or not has_separators)
+        return line.split() if by_spaces else _GROUP_SEPARATOR.split(line)
+
+    return [[word for m in members(line) if (word := m.strip().strip('"'))] for line in lines]

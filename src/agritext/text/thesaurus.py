@@ -22,7 +22,7 @@ class Thesaurus:
         self._entries: dict[str, str] = {}
         for group in groups:
             for member in group:
-                self._entries[member] = entry = "".join(next(entries)).replace(" ", "")
+                self._entries[member] = entry = _entry(next(entries))
                 self._groups[entry].append(group)
         self._synonyms_of = cache(self._look_up)
 
@@ -54,7 +54,7 @@ class Thesaurus:
     def _find(self, words: list[str]) -> Iterator[tuple[int, int, str]]:
         for start in range(len(words)):
             for end in range(start + 1, min(start + _LONGEST_ENTRY, len(words)) + 1):
-                if (entry := "".join(words[start:end]).replace(" ", "")) in self._groups:
+                if (entry := _entry(words[start:end])) in self._groups:
                     yield start, end, entry
 
     def _look_up(self, entry: str) -> list[str]:
@@ -62,6 +62,12 @@ class Thesaurus:
             return []
         members = (member for group in self._groups[entry] for member in group)
         return list(dict.fromkeys(m for m in members if self._entries[m] != entry))
+
+
+def _entry(words: list[str]) -> str:
+    """Chinese words are joined, as jieba may cut a thesaurus's word differently in a sentence."""
+    text = " ".join(words)
+    return text if text.isascii() or not HAN.search(text) else text.replace(" ", "")
 
 
 def _is_content(entry: str) -> bool:

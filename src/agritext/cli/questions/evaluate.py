@@ -36,9 +36,8 @@ def evaluate(
     refuse_overwriting_input(report, paths)
     classifier = QuestionClassifier.load(model, threads=threads, device=device)
     layout = Layout(text_column, None, label_column, sheet, encoding)
-    result = classifier.evaluate_examples(
-        examples_in(read_sheets(paths, layout, with_answers=False))
-    )
+    sheets = read_sheets(paths, layout, with_answers=False)
+    result = classifier.evaluate_examples(examples_in(sheets, trust_predictions=False))
     for note in result["notes"]:
         logger.warning("%s", note)
     if report:
@@ -71,7 +70,7 @@ def _print_confusion(result: dict[str, Any]) -> None:
         rows = zip(numbers, labels, matrix, strict=True)
         print_table(["", *numbers], ([f"{n} {label}", *counts] for n, label, counts in rows))
         return
-    print("\nThe commonest confusions (--json and --report give the whole matrix)")
+    print("\nThe commonest confusions (--json gives the whole matrix)")
     pairs = [
         (true, predicted, count)
         for true, counts in zip(labels, matrix, strict=True)

@@ -9,7 +9,7 @@ from typer import BadParameter
 
 from agritext.cli.output import print_json_lines
 from agritext.files.cells import Row
-from agritext.files.paths import refuse_overwriting_input
+from agritext.files.paths import expand_paths, refuse_overwriting_input
 from agritext.files.reading import Table
 from agritext.files.writing import write_table
 from agritext.questions.examples import QUESTION, Layout
@@ -23,8 +23,13 @@ def open_questions(
 ) -> Table:
     if bool(texts) == (source is not None):
         raise BadParameter("Give either questions, or a file of them with -i.")
-    refuse_overwriting_input(output, [source])
-    return table_of(texts or []) if source is None else layout.open(source, QUESTION)
+    if source is None:
+        return table_of(texts or [])
+    paths = expand_paths([source])
+    if len(paths) > 1:
+        raise BadParameter(f"-i takes one file, and {source} matches {len(paths)}.")
+    refuse_overwriting_input(output, paths)
+    return layout.open(paths[0], QUESTION)
 
 
 def write_results(

@@ -1,5 +1,6 @@
 """The answered questions that a model keeps, and the search over them."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,14 +11,15 @@ from numpy.typing import NDArray
 
 from agritext.errors import InputError
 from agritext.files.columns import header_key
-from agritext.questions.answers import details
+from agritext.questions.answers.details import describe_rows
 from agritext.questions.answers.index import QuestionIndex
 from agritext.questions.examples import Examples
 from agritext.runtime.arrays import Flags, Floats, Integers, Keys, offsets_of
-from agritext.runtime.kernels import kernel
+from agritext.runtime.kernels import helper, kernel
 from agritext.text.keys import MISSING, distinct
-from agritext.text.privacy import mask
 from agritext.text.units import question_keys
+
+logger = logging.getLogger(__name__)
 
 _FEWEST_CANDIDATES, _CANDIDATES_A_MATCH = 128, 16
 # A match from an unlikely class has its cosine raised to this power: it slips a few places,
@@ -65,43 +67,25 @@ class Bank:
     column_keys: Keys  # [columns, rows]: enough to filter by, without the values themselves
 
     @classmethod
-    def of(cls, examples: Examples, labels: Integers) -> "Bank":
-        """From masked examples: the answered ones, or all if none has an answer."""
+    def of(cls, examples: Examples, labels: Integers, is_masked: bool = True) -> "Bank":
+        """The answered examples, or all if none has an answer."""
         answered = np.flatnonzero([bool(answer.strip()) for answer in examples.answers])
         has_answers = len(answered) > 0
         if has_answers:
             examples, labels = examples.take(answered), labels[answered]
-        columns = details.shareable(examples.details)
-        date_name, place_names = (
-            details.date_column(list(columns)),
-            details.place_columns(list(columns)),
-        )
-        blank = [""] * len(examples)
-        seconds = (
-            details.moments(columns[date_name], date_name) if date_name else np.zeros(len(blank))
-        )
-        recency = np.argsort(np.argsort(seconds, stable=True))  # later rows break ties
-        # A date that was read is no phone number, though Unix time looks like one.
-        dates = [
-            date.strip() if is_read else mask(date)
-            for date, is_read in zip(
-                columns.get(date_name or "", blank), seconds > -np.inf, strict=True
-            )
-        ]
-        columns = {name: list(map(mask, values)) for name, values in columns.items()}
-        parts = zip(blank, *(columns[name] for name in place_names), strict=True)
-        places = [", ".join(filter(None, map(str.strip, row))) for row in parts]
+        columns, dates, places, recency = describe_rows(examples.details, len(examples), is_masked)
         columns.setdefault("label", list(map(str, examples.labels)))
 
-        keys = question_keys(examples.questions)
-        firsts, numbers = distinct(keys)
-        order = np.lexsort((-recency, numbers))
+        # The index settles ties by a question's number, so the newest get the lowest.
+        keys, newest_first = question_keys(examples.questions), np.argsort(-recency)
+        firsts, numbers = distinct(keys[newest_first])
+        order = newest_first[np.argsort(numbers, stable=True)]
 
         def ordered(texts: Sequence[str]) -> Strings:
             return Strings.of([texts[row] for row in order.tolist()])
 
         return cls(
-            index=QuestionIndex.of([examples.questions[row] for row in firsts]),
+            index=QuestionIndex.of([examples.questions[row] for row in newest_first[firsts]]),
             question_offsets=offsets_of(np.bincount(numbers)),
             recency=recency[order].astype(np.int32),
             labels=labels[order].astype(np.int32),
@@ -132,6 +116,8 @@ class Bank:
             values = wanted if isinstance(wanted, list | tuple | set) else [wanted]
             keys = self.column_keys[names.index(header_key(name))]
             allowed &= np.isin(keys, question_keys(map(str, values)))
+        if not allowed.any():
+            logger.warning("No answered question has those values in %s.", ", ".join(conditions))
         return allowed
 
     def matches(
@@ -179,6 +165,14 @@ class Bank:
         return [records[start:end] for start, end in pairwise(ends)]
 
 
+@helper
+def _is_wanted(row: int, chosen: Integers, taken: int, allowed: Flags, answer_keys: Keys) -> bool:
+    is_wanted = allowed[row]
+    for place in range(taken):
+        is_wanted &= answer_keys[chosen[place]] != answer_keys[row]
+    return is_wanted
+
+
 @kernel
 def _best_rows(
     scores: Floats,
@@ -203,9 +197,11 @@ def _best_rows(
                     best, best_score = place, score
             if best == MISSING:
                 break
-            row = cursors[best]
-            cursors[best] += 1
-            if allowed[row] and not (answer_keys[rows[text, :taken]] == answer_keys[row]).any():
+            row, end = cursors[best], offsets[questions[text, best] + 1]
+            if _is_wanted(row, rows[text], taken, allowed, answer_keys):
                 rows[text, taken], row_scores[text, taken] = row, best_score
                 taken += 1
+            while row < end and not _is_wanted(row, rows[text], taken, allowed, answer_keys):
+                row += 1
+            cursors[best] = row
     return rows, row_scores

@@ -4,20 +4,27 @@ import logging
 import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import numpy as np
 
 from agritext.files.columns import header_key
-from agritext.runtime.arrays import Floats
+from agritext.runtime.arrays import Floats, Integers
 from agritext.text.normalize import normalize
+from agritext.text.privacy import mask
 
 logger = logging.getLogger(__name__)
 
+_EVENT = (
+    "(call|query|question|answer|created?|asked|answered|received"
+    "|提问|来电|咨询|回答|回复|创建|发布|登记)"
+)
 _DATE_HEADERS = (
     re.compile(
-        r"(call|query|question|answer|created|asked)?(date|datetime|timestamp)|(created|asked|answered)(on|at)?|.*日期"
+        rf"{_EVENT}?(date|datetime|timestamp|日期)|date(of)?{_EVENT}"
+        r"|(created|asked|answered)(on|at)?"
     ),
-    re.compile(r"(call)?time|.*时间"),
+    re.compile(rf"{_EVENT}?(time|时间)"),
     re.compile(r"year|年份?"),
 )
 _PLACE_HEADER = re.compile(
@@ -26,22 +33,41 @@ _PLACE_HEADER = re.compile(
 )
 _PERSONAL_HEADER = re.compile(
     r"^(first|last|full|sur|user)?name$|^farmer(s?name|id)?$|caller|phone|mobile|contact|mail|address"
-    r"|aadha|姓名|电话|手机|身份证|邮箱|[地住]址|联系|来电人|农户"
+    r"|aadha|birth|^dob$|出生|生日|姓名|电话|手机|身份证|邮箱|[地住]址|联系|来电人|农户"
 )
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d\d")
+_CHINESE_UNITS = str.maketrans("年月日时分秒", "-- :: ")
+_EPOCH = datetime(1970, 1, 1)
 _SECONDS_A_DAY, _SPREADSHEET_DAY_OF_1970 = 86_400, 25_569
 
 
-def shareable(details: Mapping[str, Sequence[str]]) -> dict[str, Sequence[str]]:
-    return {n: v for n, v in details.items() if not _PERSONAL_HEADER.search(header_key(n))}
+class RowDetails(NamedTuple):
+    columns: dict[str, list[str]]  # all but the personal ones
+    dates: list[str]
+    places: list[str]
+    recency: Integers  # a rank: higher is newer
 
 
-def date_column(names: Sequence[str]) -> str | None:
-    return next((n for kind in _DATE_HEADERS for n in names if kind.fullmatch(header_key(n))), None)
+def describe_rows(details: Mapping[str, list[str]], rows: int, is_masked: bool) -> RowDetails:
+    keys = {name: header_key(name) for name in details}
+    names = [name for name in details if not _PERSONAL_HEADER.search(keys[name])]
+    date_name = next((n for kind in _DATE_HEADERS for n in names if kind.fullmatch(keys[n])), None)
+    place_names = [name for name in names if _PLACE_HEADER.fullmatch(keys[name])]
+    if shown := [*([date_name] if date_name else []), *place_names]:
+        logger.info("Earlier answers will show their %s.", ", ".join(shown))
 
-
-def place_columns(names: Sequence[str]) -> list[str]:
-    return [name for name in names if _PLACE_HEADER.fullmatch(header_key(name))]
+    columns = {n: list(map(mask, details[n])) if is_masked else details[n] for n in names}
+    dates, seconds = [""] * rows, np.zeros(rows)
+    if date_name:
+        seconds = moments(details[date_name], date_name)
+        # A date that was read is no phone number, though Unix time looks like one.
+        versions = zip(details[date_name], columns[date_name], seconds > -np.inf, strict=True)
+        dates = columns[date_name] = [
+            (own if read else safe).strip() for own, safe, read in versions
+        ]
+    parts = zip([""] * rows, *(columns[name] for name in place_names), strict=True)
+    places = [", ".join(filter(None, map(str.strip, row))) for row in parts]
+    return RowDetails(columns, dates, places, np.argsort(np.argsort(seconds, stable=True)))
 
 
 def moments(dates: Sequence[str], column: str) -> Floats:
@@ -53,7 +79,7 @@ def moments(dates: Sequence[str], column: str) -> Floats:
         date for date, text in distinct_dates.items() if text and seconds[date] == -np.inf
     ]:
         logger.warning(
-            '%s: "%s" is not a date; such rows count as the oldest.', column, unread[0][:4] + "..."
+            '%s: "%s" is not a date; such rows count as the oldest.', column, mask(unread[0])
         )
     return np.array([seconds[date] for date in dates])
 
@@ -81,15 +107,11 @@ def _moment(text: str, day_first: bool) -> float:
     try:
         moment = datetime.fromisoformat(text.upper())
     except ValueError:
-        plain = re.sub("[年月]", "-", text).replace("日", " ").strip("- ")
+        plain = text.translate(_CHINESE_UNITS).strip("-: ")
+        plain = re.sub(r"[上下]午(.*)", lambda m: m[1] + (" pm" if "下" in m[0] else " am"), plain)
+        day_first = day_first and not plain[:4].isdigit()
         try:
-            year_first = plain[:4].isdigit()
-            moment = parser.parse(
-                plain,
-                default=datetime(1970, 1, 1),
-                dayfirst=day_first and not year_first,
-                ignoretz=True,
-            )
+            moment = parser.parse(plain, default=_EPOCH, dayfirst=day_first, ignoretz=True)
         except (ValueError, OverflowError):
             return -np.inf
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

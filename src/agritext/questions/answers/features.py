@@ -7,6 +7,7 @@ import numpy as np
 
 from agritext.runtime.arrays import Floats, Integers, Keys
 from agritext.text.keys import MISSING, KeyIndex, extend
+from agritext.text.privacy import without_private
 from agritext.text.units import SIGN, Cutter
 
 _STEM_LETTERS = 6
@@ -23,7 +24,7 @@ class Features(NamedTuple):
 
 def features_of(texts: Sequence[str], function_words: KeyIndex) -> Features:
     """`function_words` is an index of terms, so that Chinese ones are matched whole."""
-    units = Cutter("characters", function_words).cut(texts)
+    units = Cutter("characters", function_words).cut(map(without_private, texts))
     owners, lengths = units.by_text.owners, units.ends - units.starts
     is_function = function_words.find(units.term_keys) != MISSING
     is_content = ~is_function & (units.unit_kinds != SIGN)
