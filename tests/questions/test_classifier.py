@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from sklearn.model_selection import cross_val_score
 
 from agritext import InputError, QuestionClassifier
+from agritext.files.model_folder import FORMAT_VERSION
 from agritext.questions.examples import read_examples
 
 NEW = {
@@ -190,10 +191,10 @@ def test_a_word_with_a_space_survives_saving_and_export(classifier, tmp_path):
     assert views.cutter.cut(["Oyster\u3000mushroom"]).strings()[-1] == "oyster mushroom"
 
 
-@pytest.mark.parametrize(
-    "folder", sorted((Path(__file__).parents[1] / "models").glob("v*/")), ids=lambda p: p.name
-)
-def test_a_folder_of_each_released_format_answers_as_it_did(folder):
+@pytest.mark.parametrize("preset", ["fast", "accurate", "paper"])
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_folder_of_each_released_format_answers_as_it_did(version, preset):
+    folder = Path(__file__).parents[1] / "models" / f"v{version}-{preset}"
     expected = json.loads(folder.with_suffix(".json").read_bytes())
     model = QuestionClassifier.load(folder)
     probabilities = model.predict_proba(expected["questions"])

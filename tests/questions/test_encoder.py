@@ -60,9 +60,9 @@ def test_the_encoder_follows_the_script(english, bilingual):
     assert default_encoder(["धान में कीट"]) == fine_tuning.MULTILINGUAL
 
 
-def test_a_tight_budget_gives_up_epochs_then_layers_then_rows():
-    plans = [plan_within(budget, 10_000, 1, 12, 1) for budget in (1000, 144, 48, 20)]
-    assert plans == [(4, 0), (2, 0), (1, 6), (0.5, 8)]
+def test_a_tight_budget_gives_up_adversarial_steps_then_epochs_then_layers_then_rows():
+    plans = [plan_within(budget, 10_000, 1, 12, 1) for budget in (1000, 300, 144, 48, 20)]
+    assert plans == [(3, 0, True), (3, 0, False), (2, 0, False), (1, 6, False), (0.5, 8, False)]
 
 
 def test_a_folder_that_is_no_encoder_is_refused(english, tmp_path):

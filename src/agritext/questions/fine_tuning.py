@@ -29,10 +29,12 @@ MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 # Counted in operations, not minutes, so that a seed gives the same model on a busy machine.
 _CPU_BUDGET = 8e13
-_EPOCHS, _FEWEST_STEPS, _MOST_EPOCHS = 4, 200, 20
+_EPOCHS, _FEWEST_STEPS, _MOST_EPOCHS = 3, 150, 15
 _BATCH_SIZE, _BATCHES_SORTED_TOGETHER = 32, 20
-_RATE_TIMES_WIDTH, _HEAD_RATE, _WARM_UP = 1e-4 * 384, 3e-3, 0.06
+_RATE_TIMES_WIDTH, _HEAD_RATE, _WARM_UP = 1e-4 * 384, 1e-3, 0.06
 _LABEL_SMOOTHING = 0.1
+_ADVERSARIAL_STEP = 0.15  # as a share of a token vector's length
+_ROWS_A_PROTOTYPE, _PROTOTYPE_SCALE = 30, 14
 _FINISHING_RATE = 0.3  # of the full rate, for the last pass over the validation rows
 
 _FOREIGN_LETTER = re.compile(r"[^\W\d_a-zA-Z]")
@@ -50,10 +52,11 @@ def default_encoder(questions: Sequence[str]) -> str:
 class Plan(NamedTuple):
     epochs: float
     frozen_layers: int
+    is_adversarial: bool  # which doubles the cost of a step
 
 
 def plan_within(budget: float, rows: int, tokens: int, layers: int, layer_weights: int) -> Plan:
-    """Give up epochs first, then the training of the lower layers, and rows only last."""
+    """Give up adversarial steps first, then epochs, then the lower layers, and rows last."""
 
     def epoch_cost(frozen: int) -> float:
         return tokens * layer_weights * (2 * frozen + 6 * (layers - frozen))
@@ -61,7 +64,9 @@ def plan_within(budget: float, rows: int, tokens: int, layers: int, layer_weight
     wanted = min(max(_EPOCHS, _FEWEST_STEPS * _BATCH_SIZE / rows), _MOST_EPOCHS)
     most_frozen = 2 * layers // 3
     frozen = next((n for n in range(most_frozen) if epoch_cost(n) <= budget), most_frozen)
-    return Plan(min(wanted, budget / epoch_cost(frozen)), frozen)
+    return Plan(
+        min(wanted, budget / epoch_cost(frozen)), frozen, 2 * wanted * epoch_cost(0) <= budget
+    )
 
 
 class Tuner:
@@ -113,7 +118,7 @@ class Tuner:
                 finishing = self._batches(np.append(held_out, replayed))
                 share = 1 / (len(batches) + len(finishing))
                 self._descend(optimizer, batches, 1, lambda: advance(share))
-                logits = self._predict(held_out, classes)
+                logits = self._head(self._embed(held_out)).detach().cpu().numpy()
                 self._descend(optimizer, finishing, _FINISHING_RATE, lambda: advance(share))
             finally:
                 torch.set_num_threads(earlier_threads)
@@ -135,6 +140,8 @@ class Tuner:
         self._trained = trained.requires_grad_(True)
         width = self._model.config.hidden_size
         self._head = torch.nn.Linear(width, classes, device=self._device)
+        self._start_from_prototypes(rows, classes)
+        self._is_adversarial = plan.is_adversarial
         groups = [
             {"params": trained.parameters(), "full_rate": _RATE_TIMES_WIDTH / width},
             {"params": self._head.parameters(), "full_rate": _HEAD_RATE},
@@ -149,15 +156,55 @@ class Tuner:
         starts = self._random.permutation(np.arange(0, len(rows), _BATCH_SIZE))
         return [ordered[start : start + _BATCH_SIZE] for start in starts]
 
-    def _forward(self, batch: Integers) -> torch.Tensor:
-        padded = self._tokenizer.pad(
-            {"input_ids": [self._ids[row] for row in batch]}, return_tensors="pt"
+    def _start_from_prototypes(self, rows: Integers, classes: int) -> None:
+        """Aim the head at each class's mean, so that early steps keep what the encoder knows."""
+        shuffled = self._random.permutation(rows)
+        labels = self._labels.numpy()[shuffled]
+        members = [shuffled[labels == label][:_ROWS_A_PROTOTYPE] for label in range(classes)]
+        vectors = self._embed(np.concatenate(members))
+        centre = vectors.mean(0)
+        sums = torch.stack(
+            [part.sum(0) for part in (vectors - centre).split(list(map(len, members)))]
         )
-        padded = padded.to(self._device)
+        spread = (vectors - centre).norm(dim=1).mean().clamp(min=1e-3)
+        weights = torch.nn.functional.normalize(sums, dim=1) * _PROTOTYPE_SCALE / spread
+        self._head.load_state_dict({"weight": weights, "bias": -weights @ centre})
+
+    def _means(self, batch: Integers) -> torch.Tensor:
+        ids = {"input_ids": [self._ids[row] for row in batch]}
+        padded = self._tokenizer.pad(ids, return_tensors="pt").to(self._device)
         mask = padded["attention_mask"].unsqueeze(-1)
-        states = self._model(**padded).last_hidden_state
-        logits: torch.Tensor = self._head((states * mask).sum(1) / mask.sum(1))
-        return logits
+        return (self._model(**padded).last_hidden_state * mask).sum(1) / mask.sum(1)
+
+    @torch.no_grad()
+    def _embed(self, rows: Integers) -> torch.Tensor:
+        self._trained.eval()
+        vectors = torch.zeros(len(self._ids), self._head.in_features, device=self._device)
+        for batch in self._batches(rows):
+            vectors[batch] = self._means(batch)
+        return vectors[rows]
+
+    def _backward(self, batch: Integers, on_tokens: Callable[[torch.Tensor], torch.Tensor]) -> None:
+        """Add the batch's gradient, with `on_tokens` applied to the token vectors."""
+        with self._model.embeddings.register_forward_hook(lambda _, __, out: on_tokens(out)):
+            logits = self._head(self._means(batch))
+        labels = self._labels[batch].to(self._device)
+        torch.nn.functional.cross_entropy(
+            logits, labels, label_smoothing=_LABEL_SMOOTHING
+        ).backward()
+
+    def _learn(self, batch: Integers) -> None:
+        seen: list[Any] = []
+
+        def watch(tokens: torch.Tensor) -> torch.Tensor:
+            seen.append(tokens.requires_grad_(self._is_adversarial))
+            return tokens
+
+        self._backward(batch, watch)
+        if self._is_adversarial:  # again, with each text moved the way that hurts most
+            uphill = torch.nn.functional.normalize(seen[0].grad.flatten(1)).view_as(seen[0])
+            distance = _ADVERSARIAL_STEP * seen[0].detach().norm(dim=2).mean()
+            self._backward(batch, lambda tokens: tokens + distance * uphill)
 
     def _descend(
         self,
@@ -171,21 +218,10 @@ class Tuner:
             done = (step + 0.5) / len(batches)
             for group in optimizer.param_groups:
                 group["lr"] = peak * group["full_rate"] * min(done / _WARM_UP, 1 - done)
-            labels = self._labels[batch].to(self._device)
-            torch.nn.functional.cross_entropy(
-                self._forward(batch), labels, label_smoothing=_LABEL_SMOOTHING
-            ).backward()
+            self._learn(batch)
             optimizer.step()
             optimizer.zero_grad()
             advance()
-
-    def _predict(self, rows: Integers, classes: int) -> Floats:
-        self._trained.eval()
-        logits = np.zeros((len(self._ids), classes), np.float32)
-        with torch.no_grad():
-            for batch in self._batches(rows):
-                logits[batch] = self._forward(batch).cpu().numpy()
-        return logits[rows]
 
     def _export(self) -> dict[str, bytes]:
         with tempfile.TemporaryDirectory() as folder:
