@@ -86,7 +86,7 @@ def speed(data):
     index = model.model.bank.index
     everything = np.ones(len(index.by_question.offsets) - 1, np.bool_)
     ours = index.nearest(questions, everything, 128)[1].max(axis=1)
-    exact = index.nearest(questions, everything, 128, most_postings=10**7)[1].max(axis=1)
+    exact = index.nearest(questions, everything, 128, most_postings=10**10)[1].max(axis=1)
     print(f"A full search finds nothing closer for {np.mean(ours >= exact - 1e-6):.1%}")
 
 

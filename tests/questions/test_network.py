@@ -124,6 +124,12 @@ def test_folded_members_give_the_mean_of_their_logits():
     assert Network.fold(members).score(coded) == pytest.approx(mean, abs=1e-5)
 
 
+def test_only_fast_calms_down_and_only_on_large_files():
+    assert (FAST.sized_for(20_000), PAPER.sized_for(250_000)) == (FAST, PAPER)
+    large = FAST.sized_for(250_000)
+    assert (large.batch_size, large.adversarial_step, large.keep_rate) == (256, 0.0625, 0.95)
+
+
 def test_the_output_weights_keep_their_max_norm():
     settings = replace(SMALL["paper"], max_norm=0.2, epochs=3)
     network, coded = small_network(settings, 0)

@@ -13,7 +13,6 @@ from agritext.questions.confidence import fit_blend, softmax
 from agritext.questions.examples import Examples, Sheet, label_spellings, usable_rows
 from agritext.questions.fitting import THIN_CLASS_ROWS, Prepared, prepare
 from agritext.questions.lessons import Course, plan_course
-from agritext.questions.linear import train_linear
 from agritext.questions.settings import FAST
 from agritext.questions.splits import NEVER_HELD_OUT, assign_folds
 from agritext.runtime.arrays import Bags, Floats, Integers
@@ -134,7 +133,7 @@ def _held_out_scores(prepared: Prepared, course: Course, folds: Integers) -> Flo
     with progress("Looking for wrong labels", _FOLDS) as advance:
         for fold in range(folds.max() + 1):
             others = prepared.rows.take(np.flatnonzero(folds != fold))
-            linear = train_linear(course.cutter, *others, course.classes, course.seed)
+            linear = course.train_linear(others)
             units = course.cutter.cut(prepared.rows.take(np.flatnonzero(folds == fold)).questions)
             firsts, numbers = distinct(units.keys)
             totals = Bags(numbers, units.offsets).sum_rows(linear.unit_scores(units.pick(firsts)))

@@ -51,12 +51,13 @@ def pool(
                     for index in range(count):
                         window[index] += fresh[unit - len(stored), column + index]
                 column += count
+            # Written so that they compile to plain stores: masked ones are slow on AMD processors.
             if winners is not None:
                 for index in range(filters):
-                    is_better = window[index] > best[index]
-                    winners[text, index] = start if is_better else winners[text, index]
+                    best_start = np.int32(start) * np.int32(window[index] > best[index])
+                    winners[text, index] = np.maximum(winners[text, index], np.int32(best_start))
             for index in range(filters):
-                best[index] = window[index] if window[index] > best[index] else best[index]
+                best[index] = np.fmax(best[index], window[index])
                 window[index] = 0
         for index in range(filters):
             pooled[text, index] = best[index] + bias[index]

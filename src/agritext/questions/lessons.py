@@ -59,6 +59,10 @@ class Course:
             learn = partial(self.learn_vectors, rows=rows, advance=advance)
             return dict(zip(corpora, run_side_by_side(learn, corpora, threads), strict=True))
 
+    def train_linear(self, rows: Rows) -> Linear:
+        passes = self.settings.sized_for(len(rows.labels)).svm_passes
+        return train_linear(self.cutter, *rows, self.classes, passes, self.seed)
+
     def with_rewordings(self, rows: Rows) -> Rows:
         if self.thesaurus is None or not self.settings.synonym_copies:
             return rows
@@ -107,7 +111,7 @@ class Lesson:
         validation: Rows | None,
         advance: Callable[[float], None] = lambda share: None,
     ) -> tuple[Network, list[float]]:
-        course, settings = self._course, self._course.settings
+        course, settings = self._course, self._course.settings.sized_for(len(self._rows.labels))
         random = np.random.default_rng([course.seed, member])
         word_vectors = cascade(self._tables, self.vocabulary, settings, random)
         pieces = self.vocabulary.piece_index.size
@@ -116,7 +120,4 @@ class Lesson:
         return train_network(network, self._training, watched, settings, random, advance)
 
     def train_linear(self) -> Linear | None:
-        course = self._course
-        if not course.settings.linear:
-            return None
-        return train_linear(course.cutter, *self._rows, course.classes, course.seed)
+        return self._course.train_linear(self._rows) if self._course.settings.linear else None

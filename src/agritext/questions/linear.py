@@ -59,6 +59,7 @@ def train_linear(
     answers: Sequence[str],
     labels: Integers,
     classes: int,
+    passes: int,
     seed: int,
 ) -> Linear:
     import scipy.sparse
@@ -87,7 +88,7 @@ def train_linear(
     del blocks, by_phrase, by_piece
 
     weights, bias = _fit_svm(
-        features, np.append(labels, labels[answered]), importance, classes, seed
+        features, np.append(labels, labels[answered]), importance, classes, passes, seed
     )
     phrase_weights, piece_weights = (
         halved(np.pad(part, ((0, 1), (0, 0)))) for part in np.split(weights, [phrase_index.size])
@@ -106,7 +107,7 @@ def _counts(bags: Bags, columns: int) -> Any:
 
 
 def _fit_svm(
-    features: Any, labels: Integers, importance: Floats, classes: int, seed: int
+    features: Any, labels: Integers, importance: Floats, classes: int, passes: int, seed: int
 ) -> tuple[Floats, Floats]:
     from sklearn.svm import LinearSVC
 
@@ -114,8 +115,8 @@ def _fit_svm(
     bias = np.full(classes, -1, np.float32)  # for a class with no row here
     if len(np.unique(labels)) > 1:
         with _liblinear, warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about thin classes, which training reports itself
-            svm = LinearSVC(C=1, tol=0.1, dual=True, random_state=seed)
+            warnings.simplefilter("ignore")  # about thin classes, and about stopping at `passes`
+            svm = LinearSVC(C=1, tol=0.1, dual=True, max_iter=passes, random_state=seed)
             svm.fit(features, labels, importance)
         signs = np.array([-1, 1]) if len(svm.classes_) == 2 else 1  # two classes share one line
         weights[:, svm.classes_], bias[svm.classes_] = svm.coef_.T * signs, svm.intercept_ * signs

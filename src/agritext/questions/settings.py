@@ -10,6 +10,8 @@ from agritext.text.units import ChineseUnits
 Corpus = Literal["Rand", "Q", "Q_A", "Q_B", "Q_A_B"]
 Preset = Literal["fast", "accurate", "paper"]
 
+_TUNED_ROWS = 15_000
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -44,15 +46,31 @@ class Settings:
     label_smoothing: float = 0.0
     word_dropout: float = 0.0  # how often a word is read by its subwords alone
     adversarial_step: float = 0.0  # as a share of a vector's length
+    calms_with_size: bool = False
 
     # Ensemble
     refit_members: int = 0  # CNNs trained on all rows, to replace the validated one
     linear: bool = False
+    svm_passes: int = 1000  # at most
     encoder: str | None = None  # "auto": by the script of the questions
 
     def epochs_for(self, rows: int) -> int:
         """Small files need many passes to make enough steps, and large ones overfit sooner."""
-        return self.epochs or max(2, round(10 * (15_000 / rows) ** (1 / 3)))
+        return self.epochs or max(2, round(10 * (_TUNED_ROWS / rows) ** (1 / 3)))
+
+    def sized_for(self, rows: int) -> "Settings":
+        """The noise that keeps a network from learning a small file by heart blurs a large one."""
+        scale = round((rows / _TUNED_ROWS) ** 0.5)
+        if not self.calms_with_size or scale < 2:
+            return self
+        return replace(
+            self,
+            batch_size=self.batch_size * scale,
+            keep_rate=1 - (1 - self.keep_rate) / scale,
+            label_smoothing=self.label_smoothing / scale,
+            adversarial_step=self.adversarial_step / scale,
+            svm_passes=max(10, self.svm_passes // scale**3),
+        )
 
 
 PAPER = Settings()
@@ -76,6 +94,7 @@ FAST = Settings(
     label_smoothing=0.1,
     word_dropout=0.2,
     adversarial_step=0.25,
+    calms_with_size=True,
     refit_members=2,
     linear=True,
 )

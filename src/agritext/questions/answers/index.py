@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from agritext.questions.answers.features import Features, features_of
 from agritext.runtime.arrays import Flags, Floats, Integers, offsets_of
@@ -13,8 +14,8 @@ from agritext.text.function_words import FUNCTION_WORDS
 from agritext.text.keys import MISSING, KeyIndex, distinct
 from agritext.text.units import index_terms
 
-# Candidates come from a question's rarest features; each is then scored in full.
-_MOST_POSTINGS = 12_000
+# Candidates come from this many postings at most; each is then scored in full.
+_MOST_POSTINGS = 30_000
 _HISTOGRAM_BINS = 256
 
 
@@ -69,10 +70,8 @@ class QuestionIndex:
         known, offsets = numbers != MISSING, self.by_feature.offsets
         frequencies = np.where(known, offsets[numbers + 1] - offsets[numbers], 0)
         values = _unit_vectors(found, frequencies, len(allowed))
-        rarest_first = np.lexsort((frequencies[known], found.texts[known]))
-        queries = Sparse.of(
-            found.texts[known], numbers[known], values[known], rarest_first, len(texts)
-        )
+        by_text = np.argsort(found.texts[known], stable=True)
+        queries = Sparse.of(found.texts[known], numbers[known], values[known], by_text, len(texts))
         # The first argument tells a kernel how much work to expect.
         return _search(
             self.by_feature.columns,
@@ -112,27 +111,35 @@ def _search(
         np.zeros(len(allowed), np.float32),
         np.zeros(len(by_feature.offsets), np.float32),
     )
-    touched = np.empty(min(most_postings, len(allowed)) + 1, np.int32)
+    touched = np.empty(len(allowed) + 1, np.uint32)
+    # Unpacked once: numba counts a reference each time that a field is read.
+    posting_offsets, _, posting_values = by_feature
+    question_offsets, question_features, question_values = by_question
+    is_narrowed = not allowed.all()
     for text in range(len(nearest)):
         entries = range(queries.offsets[text], queries.offsets[text + 1])
-        reached, left = 0, most_postings
+        reached = np.uint64(0)
         for entry in entries:
             feature, value = queries.columns[entry], queries.values[entry]
             query[feature] = value
-            for posting in range(by_feature.offsets[feature], by_feature.offsets[feature + 1]):
+            start, end = posting_offsets[feature], posting_offsets[feature + 1]
+            # A feature gets postings by its share of the cosine, and the heaviest come first.
+            left = int(most_postings * value * value) + 1
+            for posting in range(np.uint64(start), np.uint64(end)):
                 if left == 0:
                     break
-                question = postings[posting]
-                if allowed[question]:
-                    touched[reached] = question
-                    reached += partial[question] == 0
-                    partial[question] += value * by_feature.values[posting]
-                    left -= 1
+                question = np.uint32(postings[posting])
+                if is_narrowed and not allowed[question]:
+                    continue
+                touched[reached] = question
+                reached += np.uint64(partial[question] == 0)
+                partial[question] += value * posting_values[posting]
+                left -= 1
 
         for place, question in enumerate(_take_best(touched[:reached], partial, count)):
             cosine = np.float32(0)
-            for entry in range(by_question.offsets[question], by_question.offsets[question + 1]):
-                cosine += query[by_question.columns[entry]] * by_question.values[entry]
+            for entry in range(question_offsets[question], question_offsets[question + 1]):
+                cosine += query[question_features[entry]] * question_values[entry]
             nearest[text, place], cosines[text, place] = question, cosine
         for entry in entries:
             query[queries.columns[entry]] = 0
@@ -140,22 +147,22 @@ def _search(
 
 
 @helper
-def _take_best(questions: Integers, scores: Floats, count: int) -> Integers:
+def _take_best(questions: NDArray[np.uint32], scores: Floats, count: int) -> Integers:
     """The `count` best of `questions`, to within a bin of a histogram. Clears their scores."""
-    sizes = np.zeros(_HISTOGRAM_BINS + 1, np.int32)
-    for question in questions:
-        sizes[int(scores[question] * _HISTOGRAM_BINS)] += 1
-    lowest, room = _HISTOGRAM_BINS, count
+    sizes, levels = np.zeros(_HISTOGRAM_BINS, np.int32), np.empty(len(questions), np.uint8)
+    for place in range(len(questions)):
+        levels[place] = np.uint8(scores[questions[place]] * np.float32(_HISTOGRAM_BINS - 1))
+        scores[questions[place]] = 0
+        sizes[levels[place]] += 1
+    lowest, room = _HISTOGRAM_BINS - 1, count
     while lowest > 0 and sizes[lowest] < room:
         room -= sizes[lowest]
         lowest -= 1
 
     best, taken = np.empty(count, np.int32), 0
-    for question in questions:
-        level = int(scores[question] * _HISTOGRAM_BINS)
-        scores[question] = 0
-        if level > lowest or (level == lowest and room > 0):
-            room -= level == lowest
-            best[taken] = question
+    for place in range(len(questions)):
+        if levels[place] >= lowest and (levels[place] > lowest or room > 0):
+            room -= int(levels[place] == lowest)
+            best[taken] = questions[place]
             taken += 1
     return best[:taken]
