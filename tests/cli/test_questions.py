@@ -25,7 +25,7 @@ def test_predict_prints_what_python_gives(run, router, fast):
     [expected] = fast.classify(["番茄叶子卷了?"], top=2)
     assert record.keys() == {"question", "label", "score", "unsure", "top"}
     assert (record["label"], len(record["top"])) == (expected["label"], 2)
-    assert record["score"] == pytest.approx(expected["score"], abs=1e-5)
+    assert record["score"] == pytest.approx(expected["score"], abs=1.1e-4)
     assert "蔬菜" in run("questions", "predict", router, "番茄叶子卷了?").out
 
 

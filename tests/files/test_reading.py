@@ -45,6 +45,8 @@ SAME_TABLE = {
     "spaces and case in the header": text(header=(" Question ", "LABEL")),
     "a separator after each row": text().replace("\n", ",\n"),
     "two files joined": text(rows=ROWS[:1]) + text(rows=ROWS[1:]),
+    "a Markdown fence": f"```csv\n{text()}```\n",
+    "a JSON array": json.dumps([{"text": q, "topic": label} for q, label in ROWS]),
     "gzip": gzip.compress(text().encode()),
     "JSON Lines": "\n".join(json.dumps({"text": q, "topic": label}) for q, label in ROWS),
 }

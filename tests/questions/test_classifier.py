@@ -39,7 +39,7 @@ def test_the_three_ways_to_predict_agree(classifier):
     best = list(classifier.classes_[probabilities.argmax(axis=1)])
     assert list(classifier.predict(NEW)) == [result["label"] for result in results] == best
     scores = [[each["score"] for each in result["top"]] for result in results]
-    assert scores == pytest.approx(-np.sort(-probabilities)[:, :2], abs=1e-6)
+    assert scores == pytest.approx(-np.sort(-probabilities)[:, :2], abs=5.1e-5)
 
 
 @given(st.lists(st.text(max_size=30), max_size=6))
@@ -143,7 +143,7 @@ def test_two_rows_train(preset):
 
 def test_spellings_of_a_label_are_one_class_and_no_label_is_none(caplog):
     caplog.set_level(logging.INFO)
-    labels = ["Weeds", "weeds", "weeds ", "NA", "NA", "007", "1.0", "None", "", None, " ", np.nan]
+    labels = ["Weeds", "weeds", "weeds ", "NA", "NA\0", "007", "1.0", "None", "", None, " ", np.nan]
     model = QuestionClassifier(epochs=1).fit(TWELVE, labels)
     assert list(model.classes_) == ["007", "1.0", "NA", "None", "weeds"]
     assert '"weeds", "Weeds" are one class' in caplog.text

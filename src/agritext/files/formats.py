@@ -76,27 +76,31 @@ def _unquoted(cell: str) -> str:
 
 
 def _json_records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(source.lines(), 1):
-        if not line.strip():
-            continue
-        if line.strip() == "{" or line.lstrip().startswith("["):
+    """JSON Lines, or the one array that many programs export instead."""
+    lines = ((number, line) for number, line in enumerate(source.lines(), 1) if line.strip())
+    for number, line in lines:
+        if line.lstrip().startswith("["):
+            array = _parse_json(line + "".join(rest for _, rest in lines), source, number)
+            records = list(enumerate(array, 1))
+        else:
+            records = [(number, _parse_json(line, source, number))]
+        if not all(isinstance(record, dict) for _, record in records):
             raise InputError(
-                f"{source.name}, line {number}: expected JSON Lines, one object a line, found "
-                "an array or indented JSON.\nConvert it, for example with: jq -c '.[]'"
+                f"{source.name}, line {number}: expected JSON objects, found {line.strip()[:40]}"
             )
-        try:
-            record = json.loads(line)
-            if "\\ud" in line.lower():
-                json.dumps(record, ensure_ascii=False).encode()  # refuses half a surrogate pair
-        except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"{source.name}, line {number}: expected one JSON object a line ({error})."
-            ) from None
-        if not isinstance(record, dict):
-            raise InputError(
-                f"{source.name}, line {number}: expected a JSON object, found {line.strip()[:40]}"
-            )
-        yield number, record
+        yield from records
+
+
+def _parse_json(text: str, source: Source, line: int) -> Any:
+    try:
+        value = json.loads(text)
+        if "\\ud" in text.lower():
+            json.dumps(value, ensure_ascii=False).encode()  # refuses half a surrogate pair
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{source.name}, line {line}: expected a JSON object a line, or one array ({error})."
+        ) from None
+    return value
 
 
 def json_rows(source: Source) -> Iterator[Row]:

@@ -71,7 +71,9 @@ def read_table(
 
 def _is_json(source: Source) -> bool:
     first = next((line for line in source.lines() if line.strip()), "")
-    return source.suffix in (".jsonl", ".ndjson", ".json") or first.lstrip().startswith('{"')
+    return source.suffix in (".jsonl", ".ndjson", ".json") or first.lstrip().startswith(
+        ('{"', "[{")
+    )
 
 
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:
@@ -161,5 +163,6 @@ def _fit_width(rows: Iterator[Row], width: int, separator: str, source: str) -> 
 
 
 def _records(rows: Iterator[Row], header: list[str]) -> Iterator[Row]:
-    """Files joined end to end repeat their header, which is no record."""
-    return (row for row in rows if row.cells != header or len(header) == 1)
+    """No records: the header again, in joined files, and the fence after a table from a chat."""
+    fence = ["```", *[""] * (len(header) - 1)]
+    return (row for row in rows if row.cells != fence and (row.cells != header or len(header) == 1))

@@ -23,7 +23,7 @@ from agritext.text.units import whole
 
 LEAST_SIMILARITY = 0.4
 _ASKED_AT_ONCE = 500
-_SCORE_DECIMALS = 6
+_SCORE_DECIMALS = 4
 
 
 class QuestionClassifier:

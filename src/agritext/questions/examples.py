@@ -1,6 +1,7 @@
 """Labelled questions: reading them from tables, and cleaning them for training."""
 
 import logging
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -37,6 +38,7 @@ LABEL = Column(
 PREDICTED_LABEL = "predicted_label"
 
 _ROWS_OF_A_REAL_CLASS = 3
+_EXPORT_DEBRIS = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")  # would make a look-alike class
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Layout:
 
 
 def question_in(table: Table, row: Row) -> str:
-    question = table.cell(row, "question")
+    question = table.cell(row, "question").strip()
     if len(question) > limits.QUESTION_CHARACTERS:
         limits.check_length(
             question, limits.QUESTION_CHARACTERS, f"{table.source}, row {row.number}"
@@ -138,7 +140,9 @@ def _as_label(value: Any) -> Label | None:
         value = value.item()
     if _is_missing(value):
         return None
-    return value if isinstance(value, int | float) else " ".join(_as_text(value).split()) or None
+    if isinstance(value, int | float):
+        return value
+    return " ".join(_EXPORT_DEBRIS.sub("", _as_text(value)).split()) or None
 
 
 def as_questions(questions: Iterable[Any]) -> list[str]:
@@ -198,9 +202,9 @@ def examples_in(sheets: Sequence[Sheet], trust_predictions: bool = True) -> Exam
             len(examples),
             [table.positions.get(role) for role in ("question", "answer")],
         )
-        examples.questions += [str(question_in(table, row)) for row in rows]
+        examples.questions += [question_in(table, row) for row in rows]
         examples.labels += _labels_in(Sheet(table, rows), trust_predictions)
-        examples.answers += [str(table.cell(row, "answer")) for row in rows]
+        examples.answers += [table.cell(row, "answer").strip() for row in rows]
         examples.sources += [Path(table.source).name] * len(rows)
         examples.rows += [row.number for row in rows]
         for position, header in enumerate(table.header):

@@ -40,7 +40,7 @@ def prediction_header(header: Sequence[str]) -> list[str]:
 
 def prediction_cells(row: Row, result: Result) -> list[Any]:
     runners_up = "; ".join([f"{each['label']} ({each['score']:.2f})" for each in result["top"][1:]])
-    return [*row.cells, result["label"], round(result["score"], 4), result["unsure"], runners_up]
+    return [*row.cells, result["label"], result["score"], result["unsure"], runners_up]
 
 
 MATCH_FIELDS = ("question", "answer", "label", "score", "source", "row", "date", "place")
