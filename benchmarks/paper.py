@@ -1,6 +1,6 @@
 """The `paper` preset: training speed beside PyTorch, start-up time, and accuracy.
 
-python -m benchmarks.paper [--sets NAME...] [--epochs N]
+python -m benchmarks.paper [--sets NAME...] [--parts NAME...]
 """
 
 import subprocess
@@ -24,33 +24,38 @@ from agritext.text.lexicons import read_synonyms
 from agritext.text.units import question_keys
 from benchmarks import harness
 
-PEER_STEPS = 30
+PEER_STEPS = 15
 
 
 class TextCnn(torch.nn.Module):
-    """The same shape, as it is usually written."""
+    """The same shape. The plain one is Kim's Conv2d network, as it is usually written."""
 
-    def __init__(self, words, classes):
+    def __init__(self, words, classes, is_plain):
         super().__init__()
         dimensions = PAPER.dimensions * len(PAPER.corpora)
+        self.is_plain = is_plain
         self.embedding = torch.nn.Embedding(words, dimensions)
         self.convolutions = torch.nn.ModuleList(
-            torch.nn.Conv1d(dimensions, PAPER.filters, width) for width in PAPER.widths
+            torch.nn.Conv2d(1, PAPER.filters, (width, dimensions))
+            if is_plain
+            else torch.nn.Conv1d(dimensions, PAPER.filters, width)
+            for width in PAPER.widths
         )
         self.dropout = torch.nn.Dropout(1 - PAPER.keep_rate)
         self.output = torch.nn.Linear(PAPER.filters * len(PAPER.widths), classes)
 
     def forward(self, words):
-        vectors = self.embedding(words).transpose(1, 2)
-        pooled = [layer(vectors).relu().amax(dim=2) for layer in self.convolutions]
+        vectors = self.embedding(words)
+        vectors = vectors.unsqueeze(1) if self.is_plain else vectors.transpose(1, 2)
+        pooled = [layer(vectors).relu().flatten(2).amax(dim=2) for layer in self.convolutions]
         return self.output(self.dropout(torch.cat(pooled, dim=1)))
 
 
-def pytorch_speed(lesson, rows, classes):
+def pytorch_speed(lesson, rows, classes, is_plain):
     """Questions a second, with each batch padded only to its own longest question."""
     (texts, spellings), labels = lesson.code(rows)
     words = np.split(spellings.words[texts.items].astype(np.int64) + 1, texts.offsets[1:-1])
-    model = TextCnn(len(lesson.vocabulary.words) + 1, classes)
+    model = TextCnn(len(lesson.vocabulary.words) + 1, classes, is_plain)
     optimizer = torch.optim.Adam(model.parameters(), PAPER.learning_rate)
     random = np.random.default_rng(0)
 
@@ -66,32 +71,37 @@ def pytorch_speed(lesson, rows, classes):
     return PEER_STEPS * PAPER.batch_size / harness.seconds(lambda: train(PEER_STEPS))
 
 
-def measure(data, name, epochs):
-    """As `questions train --preset paper` does, but with the vectors learnt once for both runs."""
-    prepared, test = (
-        prepare(harness.read_split(data, name, "train")),
-        harness.read_split(data, name, "test"),
-    )
-    classes, threads = np.array(prepared.classes), thread_count(None)
-    course = plan_course(
-        PAPER, read_synonyms(harness.thesaurus_path(data, name)), None, len(classes), 0
-    )
+def prepare_training(data, name, settings):
+    """As `questions train` prepares, but leaving the vectors free for several runs."""
+    prepared = prepare(harness.read_split(data, name, "train"))
+    synonyms = read_synonyms(harness.thesaurus_path(data, name))
+    course = plan_course(settings, synonyms, None, len(prepared.classes), 0)
     folds = assign_folds(question_keys(prepared.rows.questions), prepared.rows.labels, 10, 0)
     training, validation = (prepared.rows.take(np.flatnonzero(f)) for f in (folds != 0, folds == 0))
-    vectors = course.learn_all_vectors(training, threads)
+    vectors = course.learn_all_vectors(training, thread_count(None))
+    return np.array(prepared.classes), course, training, validation, vectors
 
-    def accuracy(settings):
-        lesson = Lesson(course.changed(**settings), training, vectors)
-        network, history = lesson.train_network(0, validation)
+
+def accuracy(data, name):
+    classes, course, training, validation, vectors = prepare_training(data, name, PAPER)
+    test = harness.read_split(data, name, "test")
+
+    def score(early_stopping):
+        lesson = Lesson(course.changed(early_stopping=early_stopping), training, vectors)
+        network, _ = lesson.train_network(0, validation)
         predicted = network.score(lesson.vocabulary.code(course.cutter.cut(test.questions)))
-        return 100 * np.mean(classes[predicted.argmax(axis=1)] == test.labels), len(history)
+        return 100 * np.mean(classes[predicted.argmax(axis=1)] == test.labels)
 
-    runs = [{"early_stopping": True}, {"epochs": epochs}]
-    (early, stopped), (last, _) = run_side_by_side(accuracy, runs, threads)
-    lesson = Lesson(course.changed(epochs=2), training, vectors)
-    ours = 2 * len(training.labels) / harness.seconds(lambda: lesson.train_network(0, None))
-    peer = pytorch_speed(lesson, training, len(classes))
-    return [name, early, stopped, last, round(ours), round(peer), f"{ours / peer:.1f}x"]
+    yield [name, *run_side_by_side(score, [True, False], thread_count(None))]
+
+
+def speed(data, name):
+    settings = replace(PAPER, vector_passes=1, epochs=1)
+    classes, course, training, _, vectors = prepare_training(data, name, settings)
+    lesson = Lesson(course, training, vectors)
+    ours = len(training.labels) / harness.seconds(lambda: lesson.train_network(0, None), 2)
+    peers = (pytorch_speed(lesson, training, len(classes), plain) for plain in (True, False))
+    yield [name, round(ours), *(f"{peer:.0f} ({ours / peer:.1f}x)" for peer in peers)]
 
 
 def start_up(data, name):
@@ -100,7 +110,7 @@ def start_up(data, name):
 
     def seconds(*arguments):
         command = [sys.executable, *arguments]
-        return harness.seconds(partial(subprocess.run, command, check=True, capture_output=True), 5)
+        return harness.seconds(partial(subprocess.run, command, check=True, capture_output=True), 3)
 
     torch_seconds = seconds("-c", "import torch")
     for label, preset in {"paper": replace(PAPER, vector_passes=1), "fast": "fast"}.items():
@@ -114,27 +124,21 @@ def start_up(data, name):
 
 
 def main():
+    headers = {
+        accuracy: ["early stopping %", "epoch 100 %"],
+        speed: ["questions/s in training", "plain Conv2d", "Conv1d"],
+        start_up: ["preset", "predict one, s", "import torch, s", "share"],
+    }
+    names = [part.__name__ for part in headers]
     parser = harness.parser(__doc__)
     parser.add_argument("--sets", nargs="+", default=["zh-farming", "kcc-crops"])
-    parser.add_argument("--epochs", type=int, default=100)
+    parser.add_argument("--parts", nargs="+", default=names, choices=names)
     arguments = parser.parse_args()
-    print_table(
-        [
-            "set",
-            "early stop %",
-            "its epochs",
-            f"epoch {arguments.epochs} %",
-            "questions/s",
-            "PyTorch",
-            "ratio",
-        ],
-        [measure(arguments.data, name, arguments.epochs) for name in arguments.sets],
-    )
-    print(flush=True)
-    print_table(
-        ["set", "preset", "predict one, s", "import torch, s", "share"],
-        [row for name in arguments.sets for row in start_up(arguments.data, name)],
-    )
+    for part, header in headers.items():
+        if part.__name__ in arguments.parts:
+            rows = [row for name in arguments.sets for row in part(arguments.data, name)]
+            print_table(["set", *header], rows)
+            print(flush=True)
 
 
 if __name__ == "__main__":
