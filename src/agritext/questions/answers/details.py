@@ -57,7 +57,8 @@ def describe_rows(details: Mapping[str, list[str]], rows: int, is_masked: bool) 
         logger.info("Earlier answers will show their %s.", ", ".join(shown))
 
     columns = {n: list(map(mask, details[n])) if is_masked else details[n] for n in names}
-    dates, seconds = [""] * rows, np.zeros(rows)
+    dates = [""] * rows
+    seconds: Floats = np.zeros(rows)
     if date_name:
         seconds = moments(details[date_name], date_name)
         # A date that was read is no phone number, though Unix time looks like one.
