@@ -1,0 +1,1 @@
+"""Reference exports, one module a format."""
