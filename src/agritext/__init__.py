@@ -1,22 +1,24 @@
-"""Route farmers' questions, find earlier answers, and write titles for crop research."""
+"""Route farmers' questions, find earlier answers, and digest crop research."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from agritext.api import digest
     from agritext.errors import InputError
     from agritext.papers.reading import read_papers
     from agritext.papers.titles.writer import TitleWriter
     from agritext.questions.classifier import QuestionClassifier
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "QuestionClassifier", "TitleWriter", "read_papers"]
+__all__ = ["InputError", "QuestionClassifier", "TitleWriter", "digest", "read_papers"]
 
 # Loaded on first use, so that one job never pays for the other's imports.
 _HOMES = {
     "InputError": "agritext.errors",
     "QuestionClassifier": "agritext.questions.classifier",
     "TitleWriter": "agritext.papers.titles.writer",
+    "digest": "agritext.api",
     "read_papers": "agritext.papers.reading",
 }
 

@@ -1,17 +1,29 @@
-"""Public functions that join a job to its report."""
+"""Public functions that join a job to its report. Each imports only what its own job needs."""
 
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from agritext.files.atomic import atomic_folder
-from agritext.files.paths import refuse_deleting_others
+from agritext.errors import InputError
+from agritext.files.atomic import atomic_file, atomic_folder
+from agritext.files.paths import refuse_deleting_others, refuse_overwriting_input
 from agritext.files.word2vec import write_word2vec
-from agritext.questions.examples import Examples
-from agritext.questions.fitting import prepare
-from agritext.questions.study import Study, StudyOptions
-from agritext.reports.study import FILES, write_study
+from agritext.papers.digest.concepts import Concepts
+from agritext.papers.digest.result import Contents, Summary
+from agritext.papers.digest.summary import summarize_alone
+from agritext.papers.record import Paper
+from agritext.reports.digest import digest_page
 from agritext.runtime.machine import thread_count
-from agritext.text.lexicons import Synonyms, Terms, as_synonyms, as_terms
+from agritext.text.lexicons import Synonyms, Terms, as_synonyms, as_terms, read_concepts
+
+if TYPE_CHECKING:
+    from agritext.papers.titles.writer import TitleWriter
+    from agritext.questions.examples import Examples
+    from agritext.questions.study import StudyOptions
 
 _VECTOR_FILES = [f"vectors/{corpus}.txt" for corpus in ("Q", "Q_A", "Q_B", "Q_A_B")]
 
@@ -25,6 +37,10 @@ def run_study(
     threads: int | None = None,
 ) -> dict[str, Any]:
     """Run or resume the paper's experiments, and write their report to the folder `output`."""
+    from agritext.questions.fitting import prepare
+    from agritext.questions.study import Study
+    from agritext.reports.study import FILES, write_study
+
     refuse_deleting_others(output, [*FILES, *_VECTOR_FILES], "a study")
     study = Study(prepare(examples), as_synonyms(synonyms), as_terms(terms), options, output)
     result = study.run(thread_count(threads))
@@ -36,3 +52,62 @@ def run_study(
             write_word2vec(path, words, (row.tolist() for row in vectors), vectors.shape[1])
     study.partial.discard()
     return result
+
+
+@dataclass(frozen=True)
+class Digest:
+    """What `digest` returns."""
+
+    contents: Contents = field(repr=False)
+
+    def as_dict(self) -> dict[str, Any]:
+        return self.contents.as_dict()
+
+    def html(self) -> str:
+        """One page, which needs no other file and no network."""
+        return digest_page(self.contents)
+
+    def save(self, path: str | Path) -> None:
+        """Write the page to an `.html` file, or `as_dict` to a `.json` file."""
+        path = Path(path)
+        check_digest_path(path, self.contents.files)
+        is_json = path.suffix.lower() == ".json"
+        text = json.dumps(self.as_dict(), ensure_ascii=False) + "\n" if is_json else self.html()
+        with atomic_file(path) as draft:
+            draft.write_text(text, encoding="utf-8", errors="replace")
+
+
+def check_digest_path(path: Path, inputs: Iterable[str | Path]) -> None:
+    """Refuse a path that `Digest.save` would; for commands to call before their long work."""
+    if path.suffix.lower() not in (".html", ".htm", ".json"):
+        raise InputError(f"{path}: expected an output ending in .html or .json.")
+    refuse_overwriting_input(path, map(Path, inputs))
+
+
+def digest(
+    papers: Iterable[Paper],
+    *,
+    themes: int | None = None,
+    thesaurus: str | Path | None = None,
+    titles: TitleWriter | None = None,
+    threads: int | None = None,
+    on_progress: Callable[[float], None] | None = None,
+) -> Digest:
+    """Each paper's gist, keywords and themes, with repeats merged.
+
+    `themes` is how many to find, and `thesaurus` a table of concept URIs and labels. `titles`
+    writes the missing titles; the default model loads only if there are any. `on_progress` is
+    told the fraction that is done, and stops the work by raising.
+    """
+    from agritext.papers.digest.making import DigestMaker
+
+    concepts = None if thesaurus is None else Concepts(read_concepts(thesaurus))
+    maker = DigestMaker(papers, concepts, thread_count(threads), on_progress or (lambda done: None))
+    return Digest(maker.make(themes, titles))
+
+
+def summarize(abstracts: Sequence[str]) -> list[Summary]:
+    """The gist and keywords of each abstract, read on its own. No model is loaded."""
+    if isinstance(abstracts, str):
+        raise TypeError("Expected a list of abstracts, found one string. Write [abstract].")
+    return [summarize_alone(text, f"Abstract {number}") for number, text in enumerate(abstracts, 1)]

@@ -1,6 +1,5 @@
 """The fine-tuned pretrained encoder of the `accurate` preset, run in int8 without PyTorch."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,11 +7,10 @@ import numpy as np
 
 from agritext.runtime.arrays import Floats
 from agritext.runtime.machine import Device, choose_device
-from agritext.runtime.workers import run_side_by_side
 from agritext.text.normalize import canonical
+from agritext.text.sentence_encoder import mean_states
 
 MOST_TOKENS = 128
-_TOKENS_AT_ONCE = 1024
 
 
 @dataclass
@@ -29,25 +27,9 @@ class Encoder:
     def logits(self, texts: list[str], threads: int) -> Floats:
         tokenizer, model = self._start(threads)
         token_ids = [tokenizer.encode(canonical(text)).ids for text in texts]
-        # With no padding, a text scores the same in any batch.
-        by_length = defaultdict(list)
-        for number, ids in enumerate(token_ids):
-            by_length[len(ids)].append(number)
-        batches = [
-            numbers[start : start + _TOKENS_AT_ONCE // length]
-            for length, numbers in by_length.items()
-            if length
-            for start in range(0, len(numbers), _TOKENS_AT_ONCE // length)
-        ]
         means = np.zeros((len(texts), len(self.head)), np.float32)
-
-        def encode(batch: list[int]) -> None:
-            import ctranslate2
-
-            states = model.forward_batch([token_ids[n] for n in batch]).last_hidden_state
-            means[batch] = np.array(states.to_device(ctranslate2.Device.cpu)).mean(axis=1)
-
-        run_side_by_side(encode, batches, threads)
+        for number, mean in mean_states(model, token_ids, threads).items():
+            means[number] = mean
         return means @ self.head + self.head_bias
 
     def _start(self, threads: int) -> tuple[Any, Any]:

@@ -19,7 +19,11 @@ _templates.filters["percent"] = lambda share: "–" if share is None else f"{100
 _templates.filters["thousands"] = "{:,}".format
 
 
+def render_page(template: str, **values: Any) -> str:
+    return _templates.get_template(template).render(version=__version__, **values)
+
+
 def write_page(path: Path, template: str, **values: Any) -> None:
-    page = _templates.get_template(template).render(version=__version__, **values)
+    page = render_page(template, **values)
     with atomic_file(path) as draft:
         draft.write_text(page, encoding="utf-8")

@@ -57,7 +57,7 @@ def read_synonyms(path: str | Path) -> list[list[str]]:
         # "#" marks words that are only related, and "@" a word with no synonym.
         groups = [match[2].split() for match in cilin if match[1] == "="]
     elif concepts := [line for line in lines if _CONCEPT_LINE.match(line)]:
-        groups = _concept_groups(source, concepts[0])
+        groups = list(_labels_by_concept(source, concepts[0]).values())
     else:
         groups = _plain_groups(lines)
     groups = [group for group in groups if len(group) > 1]
@@ -69,13 +69,27 @@ def read_synonyms(path: str | Path) -> list[list[str]]:
     return groups
 
 
-def _concept_groups(source: Source, example: str) -> list[list[str]]:
+def read_concepts(path: str | Path) -> dict[str, list[str]]:
+    """The labels of each concept, by its URI, from a table such as AGROVOC's."""
+    source = Source(path)
+    example = next(filter(_CONCEPT_LINE.match, _lines(source)), "")
+    labels = _labels_by_concept(source, example) if example else {}
+    concepts = {uri.strip("<>"): names for uri, names in labels.items() if _CONCEPT_LINE.match(uri)}
+    if not concepts:
+        raise InputError(
+            f"{source.name}: found no concepts. Expected a URI and a label on each line, such as: "
+            "http://aims.fao.org/aos/agrovoc/c_12332,maize"
+        )
+    return concepts
+
+
+def _labels_by_concept(source: Source, example: str) -> dict[str, list[str]]:
     separator = next((character for character in example if character in "\t,;|"), "\t")
     labels = defaultdict(list)
     for _, cells in delimited_rows(source, separator):
         if len(cells) > 1 and cells[1].strip():
             labels[cells[0].strip()].append(cells[1].strip())
-    return list(labels.values())
+    return labels
 
 
 def _plain_groups(lines: list[str]) -> list[list[str]]:

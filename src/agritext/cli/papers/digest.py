@@ -1,0 +1,97 @@
+"""`agritext papers digest`."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Option
+
+from agritext.cli.options import DeviceOption, Encoding, Sheet, Threads
+from agritext.cli.output import print_json_lines, print_table
+from agritext.cli.papers.options import (
+    FILES_HELP,
+    MODEL_HELP,
+    AbstractColumn,
+    IdColumn,
+    TitleColumn,
+)
+from agritext.runtime.progress import progress
+
+if TYPE_CHECKING:
+    from agritext.api import Digest
+
+logger = logging.getLogger(__name__)
+
+
+def digest(
+    files: Annotated[list[str], Argument(help=FILES_HELP)],
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write an .html page or a .json file.")
+    ] = None,
+    themes: Annotated[
+        int | None, Option(min=1, help="How many themes to find.", show_default="as many as fit")
+    ] = None,
+    thesaurus: Annotated[
+        Path | None, Option(help="A table of concept URIs and labels, such as AGROVOC's.")
+    ] = None,
+    titles: Annotated[
+        str | None, Option(help=f"What writes the missing titles: {MODEL_HELP}")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the digest as one JSON object.")] = False,
+    abstract_column: AbstractColumn = None,
+    title_column: TitleColumn = None,
+    id_column: IdColumn = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    threads: Threads = None,
+    device: DeviceOption = "auto",
+) -> None:
+    """Write a page with each paper's finding and keywords, and the themes of the set."""
+    from agritext import TitleWriter, api, read_papers
+    from agritext.papers.reading import input_files
+
+    if not output and not as_json:
+        raise BadParameter("Name the file to write, for example: -o digest.html")
+    if output:
+        api.check_digest_path(output, [*input_files(files), *filter(None, [thesaurus])])
+    papers = read_papers(
+        files,
+        abstract_column=abstract_column,
+        title_column=title_column,
+        id_column=id_column,
+        sheet=sheet,
+        encoding=encoding,
+    )
+    writer = None
+    if titles or (device != "auto" and any(p.abstract and not p.title for p in papers)):
+        writer = TitleWriter.load(titles, threads=threads, device=device)
+
+    with progress("Digesting", 1) as advance:
+        shown = 0.0
+
+        def show(done: float) -> None:
+            nonlocal shown
+            advance(done - shown)
+            shown = done
+
+        made = api.digest(
+            papers,
+            themes=themes,
+            thesaurus=thesaurus,
+            titles=writer,
+            threads=threads,
+            on_progress=show,
+        )
+
+    if output:
+        made.save(output)
+        repeats = len(papers) - len(made.contents.entries)
+        logger.info("Wrote %s. Records read: %d; repeats merged: %d.", output, len(papers), repeats)
+    if as_json:
+        print_json_lines([made.as_dict()])
+    else:
+        print_themes(made)
+
+
+def print_themes(made: "Digest") -> None:
+    print_table(["papers", "theme"], ([len(t.members), t.name] for t in made.contents.themes))

@@ -1,0 +1,105 @@
+"""The sentence of an abstract that best states its finding."""
+
+from collections.abc import Sequence
+
+import regex
+
+from agritext.papers.titles.words import terms
+from agritext.text.normalize import HAN
+
+_REPORTS = (
+    r"(?:show|suggest|indicat|demonstrat|reveal|conclud|confirm|impl[yi]|establish|prov[e]"
+    r"|f[io]u?nd|report|observ|discover)\w*"
+)
+# Points for the wording of each part of an abstract.
+_WORDINGS = {
+    "claim": (
+        2.5,
+        rf"(?<!(?:been|has|have|previously|studies|recently) )\b{_REPORTS}(?: here| \w+ly)?,? that"
+        rf"|\b(?:results?|findings?|data|analys[ie]s) (?:\w+ ){{0,4}}(?:show|suggest|indicat|reveal"
+        r"|demonstrat)|表明|结果显示|发现|说明|证实|证明|研究认为|可见",
+    ),
+    "conclusion": (
+        1.0,
+        r"^(?:in conclusion|in summary|overall|taken together|together|collectively|altogether"
+        r"|thus|therefore|hence)\b|\bconclude|综上|总之|综合|因此|总体",
+    ),
+    "outcome": (
+        1.5,
+        r"\b(?:(?:in|de)crease[ds]|reduce[ds]|enhance[ds]|improve[ds]|raise[ds]|lowered|promote[ds]"
+        r"|inhibit(?:ed|s)|suppresse[ds]|regulate[ds]|confer(?:red|s)|cause[ds]|resulted|led to"
+        r"|showed|exhibited|yielded|gave|achiev(?:ed|es|ing)|reached|outperform\w+|explain(?:ed|ing)"
+        r"|(?:was|were) (?:found|detected|identified|observed|associated|correlated)|affected)\b"
+        r"|(?:提高|增加|降低|减少|下降|提升|促进|抑制|改善)了|[高低优]于|达到|增产|正相关|负相关",
+    ),
+    "comparison": (
+        1.0,
+        r"\b(?:significantly|than|highest|lowest|greatest|best|higher|lower|greater|better"
+        r"|compared (?:to|with))\b|显著|最[高大佳优低]|相比",
+    ),
+    "figure": (0.5, r"\d ?(?:%|％|-?fold|times|倍)"),
+    "aim": (
+        -4.0,
+        r"\b(?:aim(?:s|ed)?|objectives?|purpose|goal|hypothesi[sz]ed|whether)\b|^(?:in order )?to "
+        r"|^为(?!此)|旨在|目的|以期",
+    ),
+    "method": (
+        -2.5,
+        r"\b(?:was|were|is|are|been|we)(?: \w+ly| also| then)? (?:use|conduct|carrie|perform"
+        r"|evaluat|investigat|studi|study|examin|analy[sz]|assess|measur|test|collect|compar|appli"
+        r"|employ|determin|design|describ|discuss|review|explor|present|propos|record|grown)\w*"
+        r"|\bthis (?:\w+ )?(?:study|paper|work|article|review|chapter|research) (?:\w+s|examined"
+        r"|investigated|evaluated|explored|assessed)\b(?! that)"
+        r"|为(?:试验|供试|研究)?(?:材料|对象)|设置|测定|(?:研究|分析|探讨|比较|介绍|综述)了",
+    ),
+    "outlook": (
+        -2.5,
+        r"\b(?:future|further (?:research|stud|work|invest|analys|exp)\w*|will|should|needs?|needed"
+        r"|insights?|understanding|basis for|foundation|framework for|sheds?|useful|valuable"
+        r"|(?:can|could|may|might) (?:\w+ )?(?:be used|serve|help|facilitate)|implications?"
+        r"|importance of|opportunit\w+)\b|提供.{0,12}(?:参考|依据|基础|借鉴|思路|支撑)|奠定|今后|展望",
+    ),
+    "background": (
+        -2.5,
+        r"\b(?:unknown|unclear|elusive|poorly understood|little is known|is known|are known"
+        r"|previous(?:ly)?|one of the (?:most|major|main)|ha(?:s|ve) been|recent years|worldwide)\b"
+        r"|随着|近年来|尚不|目前|之一",
+    ),
+    # Such a sentence leans on the one before it, which the reader of a gist does not see.
+    "sequel": (
+        -1.5,
+        r"^(?:it (?!is|was|can)|its|they|their|such|both|also|however|moreover|furthermore|further"
+        r"|in addition|additionally|similarly|in contrast|by contrast|conversely|meanwhile|besides"
+        r"|on the other hand|the (?:latter|former|same|other)|(?:this|these) (?!results?|findings?"
+        r"|data|study|work|research|paper|observations))|^(?:此外|同时|另外|其中|其次|但|而|这)",
+    ),
+}
+_CUES = [(points, regex.compile(pattern)) for points, pattern in _WORDINGS.values()]
+_LATENESS_POINTS = 2.0
+_OPENING_POINTS = -1.0
+_TITLE_POINTS = 3.0
+_FRAGMENT_POINTS = -4.0
+_SHORTEST, _LONGEST = 45, 300  # letters; a Chinese character counts as three
+
+
+def choose_gist(title: str | None, sentences: Sequence[str]) -> str | None:
+    """One of `sentences`, so that nothing is invented."""
+    if not sentences:
+        return None
+    subject = terms(title or "")
+
+    def points(place: int) -> float:
+        sentence = sentences[place]
+        wording = sentence.lower()
+        length = len(sentence) + 2 * len(HAN.findall(sentence))
+        return (
+            sum(points for points, cue in _CUES if cue.search(wording))
+            + (_LATENESS_POINTS * place / len(sentences) if place else _OPENING_POINTS)
+            + _TITLE_POINTS * len(subject & terms(sentence)) / max(len(subject), 1)
+            + _FRAGMENT_POINTS * (length < _SHORTEST)
+            - max(0, length / _LONGEST - 1) * 2
+        )
+
+    gist = sentences[max(range(len(sentences)), key=points)]
+    # Some exports put the whole abstract in quotation marks.
+    return gist.strip('"') if gist.count('"') == 1 else gist

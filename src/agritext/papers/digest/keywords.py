@@ -1,0 +1,146 @@
+"""Ranking each paper's phrases, by what the paper and the rest of its set make of them."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from statistics import geometric_mean
+from typing import NamedTuple
+
+from agritext.papers.digest.phrases import (
+    Phrase,
+    Word,
+    find_phrases,
+    is_capitalised,
+    key_of,
+    occurrences,
+    spell,
+    split_words,
+)
+from agritext.papers.digest.vocabulary import Role
+
+KEYWORDS = 5
+
+_KEPT = 40  # phrases of a paper, while the rest of the set is read
+_BY_LENGTH = {1: 1.0, 2: 1.5, 3: 1.25}
+_LONG = 0.5
+_IN_TITLE = 1.5
+_LAST_SENTENCE = 0.6
+_TERM = 3.0
+_SPECIES = 2.5
+_LISTED = 3.0
+_GENERIC = 0.3
+_FRAGMENT = 0.3
+_PARTICIPLE = 0.5
+_IN_ONE_PAPER = 0.5
+
+
+class Keyword(NamedTuple):
+    key: str
+    text: str
+    score: float
+
+
+class KeywordFinder:
+    """`read` every paper of a set, then ask for their `ranked` phrases."""
+
+    def __init__(self) -> None:
+        self._kept: list[list[Phrase]] = []
+        self._papers: Counter[str] = Counter()
+        self._alone: Counter[str] = Counter()
+        self._titles: Counter[str] = Counter()
+        self._spellings: Counter[str] = Counter()
+
+    def read(self, title: str | None, sentences: Sequence[str], listed: Sequence[str] = ()) -> None:
+        """`listed` are the record's own keywords."""
+        texts = [split_words(text) for text in (title or "", *sentences)]
+        phrases = find_phrases(texts[0], texts[1:])
+        self._papers.update(phrases.keys())
+        self._alone.update(key for key, phrase in phrases.items() if phrase.stands_alone)
+        self._titles.update(key for key, phrase in phrases.items() if phrase.in_title)
+        for words in texts:
+            if not is_capitalised(words):
+                self._spellings.update(word.text for word in words[1:])
+        _add_listed(phrases, listed, texts)
+        self._kept.append(heapq.nlargest(_KEPT, phrases.values(), _score_in_paper))
+
+    def ranked(self) -> list[list[Keyword]]:
+        """For each paper that was read, its phrases, best first."""
+        return [
+            sorted(
+                (
+                    Keyword(p.key, self._spell(p), _score_in_paper(p) * self._score_in_set(p))
+                    for p in phrases
+                ),
+                key=lambda keyword: -keyword.score,
+            )
+            for phrases in self._kept
+        ]
+
+    def _score_in_set(self, phrase: Phrase) -> float:
+        """A keyword is a whole phrase elsewhere too, and made of words that titles use."""
+        if phrase.listed_as:
+            return _LISTED
+        papers = self._papers[phrase.key]
+        wholeness = (self._alone[phrase.key] + 0.5) / (papers + 1)
+        title_share = geometric_mean(
+            (self._titles[word.key] + 0.3) / (self._papers[word.key] + 2) for word in phrase.words
+        )
+        return wholeness**0.75 * title_share**0.5 * (_IN_ONE_PAPER if papers == 1 else 1)
+
+    def _spell(self, phrase: Phrase) -> str:
+        if phrase.listed_as and not phrase.has_true_case:
+            return phrase.listed_as
+        if phrase.has_true_case:
+            return spell([word.text for word in phrase.words])
+        return spell([self._usual_case(word.text) for word in phrase.words])
+
+    def _usual_case(self, word: str) -> str:
+        if not (word[0].isupper() and (word[1:].islower() or word.isupper() or word.istitle())):
+            return word
+        is_plain = word.replace("-", "").isalpha() and (len(word) > 4 or not word.isupper())
+        choices = (word.lower(), word) if is_plain else (word, word.lower())
+        return max((*choices, word.capitalize()), key=self._spellings.__getitem__)
+
+
+def distinct(ranked: Iterable[Keyword], count: int = KEYWORDS) -> list[Keyword]:
+    """The first `count` keywords that are not already said within an earlier one."""
+    chosen: list[Keyword] = []
+    for keyword in ranked:
+        if not any(occurrences(keyword.key, earlier.key) for earlier in chosen):
+            chosen.append(keyword)
+            if len(chosen) == count:
+                break
+    return chosen
+
+
+def _score_in_paper(phrase: Phrase) -> float:
+    score = phrase.count * (1 - (1 - _LAST_SENTENCE) * phrase.first_seen)
+    first = phrase.words[0]
+    for applies, factor in (
+        (True, _BY_LENGTH.get(len(phrase.words), _LONG)),
+        (phrase.in_title, _IN_TITLE),
+        (phrase.is_term or phrase.listed_as, _TERM),
+        (phrase.is_species, _SPECIES),
+        (phrase.is_fragment, _FRAGMENT),
+        (all(word.role is not Role.CONTENT for word in phrase.words), _GENERIC),
+        (first.role is Role.MODIFIER and first.key.endswith("ed"), _PARTICIPLE),
+    ):
+        if applies:
+            score *= factor
+    return score
+
+
+def _add_listed(phrases: dict[str, Phrase], listed: Sequence[str], texts: list[list[Word]]) -> None:
+    """Keyword fields also hold index terms and users' tags, so the text must bear them out."""
+    if not listed:
+        return
+    text = key_of([word for words in texts for word in words])
+    has_abstract = len(texts) > 1
+    for keyword in listed:
+        words = tuple(split_words(keyword))
+        key = key_of(words)
+        if any(word.role is not Role.BREAK for word in words) and "://" not in keyword:
+            count = occurrences(key, text)
+            if count or not has_abstract:
+                phrase = phrases.setdefault(key, Phrase(key, words, 0.5, max(count, 1)))
+                phrase.listed_as = keyword

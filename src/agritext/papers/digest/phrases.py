@@ -1,0 +1,158 @@
+"""The phrases of one paper that could be its keywords."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import regex
+
+from agritext.papers.digest.vocabulary import Role, chinese_role, english_role, singular
+from agritext.text.normalize import HAN, normalize
+
+_LONGEST = 4  # words
+_LONGEST_CHINESE = 10  # characters
+_TOKEN = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:[-‐–/+'’][\p{L}\p{M}\p{N}]+)*\+?|\S")
+_HYPHEN = regex.compile(r"[-‐–]")
+_SPECIES = regex.compile(
+    r"[A-Z][a-z]+(?<!an|ese|ish|ic|ern) [a-z-]{2,}(?:a|um|us|is|i|ae|ys|ns|x|or|[^cz]e|on)"
+)
+_SPACE_BESIDE_HAN = regex.compile(r"(?<=\p{Han}) | (?=\p{Han})")
+
+
+class Word(NamedTuple):
+    text: str
+    key: str
+    role: Role
+
+
+@dataclass(slots=True)
+class Phrase:
+    key: str  # the same for spellings that differ in case, number or hyphens
+    words: tuple[Word, ...]
+    first_seen: float  # from 0, the title, towards 1
+    count: int = 0
+    in_title: bool = False
+    stands_alone: bool = False  # somewhere, it is no part of a longer phrase
+    has_true_case: bool = False  # its capitals are its own, not a title's or a sentence's
+    is_term: bool = False  # the authors abbreviate it
+    listed_as: str | None = None  # its spelling among the record's own keywords
+    is_species: bool = False
+    is_fragment: bool = False  # it only ever occurs inside one longer phrase, which recurs
+
+
+@lru_cache(maxsize=2**17)
+def _english_word(text: str) -> Word:
+    parts = _HYPHEN.split(normalize(text).removesuffix("'s").removesuffix("’s"))
+    return Word(text, " ".join(map(singular, parts)), english_role(text))
+
+
+def split_words(text: str) -> list[Word]:
+    if not HAN.search(text):
+        return list(map(_english_word, _TOKEN.findall(text)))
+    import rjieba
+
+    return [
+        Word(word, word, chinese_role(word, tag)) if HAN.search(word) else _english_word(word)
+        for word, tag in rjieba.tag(text)
+        if word.strip()
+    ]
+
+
+def spell(words: Sequence[str]) -> str:
+    text = " ".join(words)
+    return text if text.isascii() else _SPACE_BESIDE_HAN.sub("", text)
+
+
+def key_of(words: Sequence[Word]) -> str:
+    return spell([word.key for word in words])
+
+
+def occurrences(part: str, whole: str) -> int:
+    """How often one key occurs in another: as whole words, or anywhere if it is Chinese."""
+    return whole.count(part) if HAN.search(part) else f" {whole} ".count(f" {part} ")
+
+
+def is_capitalised(sentence: Sequence[Word]) -> bool:
+    """Whether it is in Title Case or in capitals, which hides the case of its words."""
+    initials = [word.text[0] for word in sentence if len(word.text) > 3 and word.text.isascii()]
+    return sum(map(str.isupper, initials)) > 0.7 * len(initials)
+
+
+def find_phrases(title: Sequence[Word], sentences: Sequence[Sequence[Word]]) -> dict[str, Phrase]:
+    phrases: dict[str, Phrase] = {}
+    long_forms: dict[str, Phrase] = {}
+    for place, sentence in enumerate([title, *sentences]):
+        hides_case = is_capitalised(sentence)
+        for start, end, stands_alone in _spans(sentence):
+            words = tuple(sentence[start:end])
+            key = key_of(words)
+            if not (phrase := phrases.get(key)):
+                phrase = phrases[key] = Phrase(key, words, place / (len(sentences) + 1))
+            phrase.count += 1
+            phrase.in_title |= place == 0
+            phrase.stands_alone |= stands_alone
+            if start and not hides_case and not phrase.has_true_case:
+                phrase.words, phrase.has_true_case = words, True
+                phrase.is_species = _is_species(words)
+            if abbreviation := _abbreviation_after(sentence, end, words):
+                long_forms[abbreviation] = phrase  # of several, the shortest comes last
+    for abbreviation, phrase in long_forms.items():
+        phrase.is_term = True
+        if short := phrases.pop(abbreviation, None):
+            phrase.count += short.count - 1
+            phrase.in_title |= short.in_title
+    _mark_fragments(phrases)
+    return phrases
+
+
+def _spans(sentence: Sequence[Word]) -> Iterator[tuple[int, int, bool]]:
+    """Where each possible phrase starts and ends, and whether breaks lie on both its sides."""
+    last = 0
+    for is_break, run in groupby(sentence, lambda word: word.role is Role.BREAK):
+        first, last = last, last + len(list(run))
+        if is_break:
+            continue
+        for start in range(first, last):
+            for end in range(start + 1, min(start + _LONGEST, last) + 1):
+                if _can_be_phrase(sentence[start:end]):
+                    yield start, end, end - start == last - first
+
+
+def _can_be_phrase(words: Sequence[Word]) -> bool:
+    if words[-1].role is Role.MODIFIER:
+        return False
+    return words[-1].text.isascii() or 1 < len(key_of(words)) <= _longest_key(words[-1])
+
+
+def _longest_key(word: Word) -> float:
+    return _LONGEST_CHINESE if HAN.search(word.text) else float("inf")
+
+
+def _is_species(words: Sequence[Word]) -> bool:
+    is_pair = len(words) == 2 and all(word.role is Role.CONTENT for word in words)
+    return is_pair and bool(_SPECIES.fullmatch(f"{words[0].text} {words[1].text}"))
+
+
+def _abbreviation_after(sentence: Sequence[Word], end: int, words: Sequence[Word]) -> str | None:
+    """The key of `WUE`, if `words` are `water use efficiency` and `(WUE)` follows them."""
+    if end + 2 >= len(sentence) or sentence[end].text != "(" or sentence[end + 2].text not in ");,":
+        return None
+    short = sentence[end + 1]
+    capitals = "".join(filter(str.isupper, short.text)).lower()
+    initials = "".join(part[:1] for word in words for part in word.key.split())
+    letters = iter(short.key)
+    if len(words) > 1 and len(capitals) > 1 and capitals[0] == initials[:1]:
+        return short.key if all(initial in letters for initial in initials) else None
+    return None
+
+
+def _mark_fragments(phrases: dict[str, Phrase]) -> None:
+    """`faba` is a fragment of `faba bean`."""
+    for phrase in phrases.values():
+        if phrase.count > 1 and len(phrase.words) > 1:
+            for words in (phrase.words[1:], phrase.words[:-1]):
+                part = phrases.get(key_of(words))
+                if part and not (part.stands_alone or part.is_term) and part.count <= phrase.count:
+                    part.is_fragment = True

@@ -1,0 +1,20 @@
+"""The gist and keywords of one abstract, with no set around it and no model."""
+
+from agritext.files.limits import ABSTRACT_CHARACTERS, check_length
+from agritext.papers.cleaning import prose_sentences
+from agritext.papers.digest.gist import choose_gist
+from agritext.papers.digest.keywords import KeywordFinder, distinct
+from agritext.papers.digest.result import Summary
+
+
+def checked_sentences(abstract: str | None, where: str) -> list[str]:
+    check_length(abstract or "", ABSTRACT_CHARACTERS, where)
+    return prose_sentences(abstract or "")
+
+
+def summarize_alone(abstract: str | None, where: str) -> Summary:
+    sentences = checked_sentences(abstract, where)
+    finder = KeywordFinder()
+    finder.read(None, sentences)
+    keywords = distinct(finder.ranked()[0])
+    return Summary(choose_gist(None, sentences), [keyword.text for keyword in keywords])

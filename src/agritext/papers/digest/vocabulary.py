@@ -1,0 +1,161 @@
+"""What a word can be in a keyword. Short lists and endings stand in for an English tagger."""
+
+# ruff: noqa: SIM905 (word lists read best as text)
+
+from enum import Enum, auto
+from functools import lru_cache
+
+import regex
+
+
+class Role(Enum):
+    BREAK = auto()  # no part of a keyword: "the", "showed"
+    MODIFIER = auto()  # never its last word: "genetic", "irrigated"
+    GENERIC = auto()  # never its only word: "analysis", "rate"
+    CONTENT = auto()
+
+
+_BREAKS = frozenset(
+    """
+    a able about above according across after again against ago al all almost alone along already
+    also although always am among amongst an and another any are around as at away be became
+    because become becomes been before began behind being below besides best better between beyond
+    both but by can cannot could despite did do does doing done down due during e.g each eight
+    either enough especially et etc even ever every except few fewer fifth first five for former
+    four fourth from further furthermore had has have having he hence her here herein his how
+    however i i.e if in indeed inside instead into is it its itself just last latter least less let
+    like likely made make makes making many may meanwhile might more moreover most much must namely
+    near neither never nevertheless next nine no none nor not now of off often on once one ones
+    only onto or other others otherwise our out outside over overall own per perhaps plus prior
+    rather same second seven several shall she should since six so some sometimes still such ten
+    than that the their them themselves then there thereby therefore these they third this those
+    though three through throughout thus to today together too toward towards twelve twenty twice
+    two under unless unlike until up upon us versus very via viz vs was we well were what when
+    where whereas whereby whether which while whilst who whom whose why will with within without
+    would yet you your
+    additional appropriate available better certain considerable corresponding crucial current
+    different distinct due effective entire excellent existing following given good great greater
+    greatest higher highest important key known larger largest little lower lowest main maximum
+    minimum necessary new novel numerous obvious particular possible present previous promising
+    putative recent relevant remarkable respective responsible shown significant similar smaller
+    strong substantial subsequent successful suitable superior total typical unclear unique unknown
+    useful valuable various vital
+    abstract aim aims article author authors case cases chapter conclusion conclusions effect
+    effects evidence example experiment experiments finding findings implications importance
+    influence insight insights investigation literature number objective objectives order overview
+    paper part presence purpose research researchers result results role roles studies study term
+    terms trial trials understanding way ways work year years
+    cm cv da g ha ha-1 kda kg km l m mg ml mm nm p ppm sp spp ssp subsp t var
+    de del der des die du el en la las le los para por que und
+    """.split()
+)
+# Every form of these is a break.
+_VERBS = """
+    accumulate achieve act affect allow alter analyse analyze appear apply assess associate base
+    belong bring calculate carry cause characterise characterize collect combine compare comprise
+    conclude conduct confer confirm consider consist constitute contain contribute correlate create
+    decrease define demonstrate depend derive describe designate detect determine develop differ
+    discuss display elucidate employ enable encode enhance ensure establish evaluate examine exhibit
+    exist explain explore facilitate find focus follow generate give help highlight identify imply
+    improve include increase indicate influence inhibit interact introduce investigate involve lead
+    locate maintain mediate modulate name observe obtain occur offer outperform participate perform
+    play possess predict present prevent produce promote propose prove provide quantify reach
+    receive recommend reduce reflect regulate relate remain report represent require result reveal
+    seem serve show suggest suppress take try underlie understand undergo utilise utilize validate
+    vary verify
+    """.split()
+_VERB_FORMS = frozenset(
+    form
+    for verb in _VERBS
+    for root in [verb.removesuffix("e")]
+    for form in (verb, f"{verb}s", f"{root}es", f"{root}ed", f"{root}ing")
+    + ((f"{verb[:-1]}ies", f"{verb[:-1]}ied") if verb.endswith("y") else ())
+) | frozenset(
+    "affects conferred conferring controlling found gave grew grown led occurred seen taken took "
+    "underlying understood used uses using".split()
+)
+_GENERIC = frozenset(
+    """
+    ability accuracy activity addition algorithm amount analysis application approach area aspect
+    assay assessment average basis benefit capacity challenge change character characteristic
+    characterization class combination comparison component composition concentration condition
+    content context contrast contribution control country crop cultivar data dataset day decade
+    degree design detection determination development difference distribution dynamic efficiency
+    element estimate estimation evaluation expression factor family feature field form framework
+    frequency function gene group growth identification image impact improvement index indice
+    information interaction isolation issue knowledge lack length level line location loss
+    management material mean measure measurement mechanism member method methodology model month
+    mutant need output parameter pathway pattern percentage performance period plant plot point
+    population potential practice problem procedure process product production property protein
+    quality range rate ratio reduction region regulation relation relationship resource response
+    review sample scale season sequence series set site size source specie stage state status step
+    strategy structure system target technique technology test time tool trait treatment type use
+    value variable variation variety week weight world
+    """.split()
+)
+_MODIFIERS = frozenset(
+    "broad common complex deep direct dry early efficient fast free fresh full high large late "
+    "long low major minor multiple new open poor rapid red resistant short simple single small "
+    "smart sole tolerant whole wide wild".split()
+)
+_ADJECTIVE = regex.compile(
+    r"(?:\p{L}{2}[^e]ed|ical|[^m]ial|[lnprtu]al|[^p]ic|ive|ous|[ai]ble|ular|[^r]ary|ful|less)$"
+    r"|-(?:based|dependent|free|like|resistant|rich|scale|term|tolerant|type|wide|year)$"
+)
+_NOUNS_LIKE_ADJECTIVES = regex.compile(
+    r"(?:shed|bred|hundred|metal|signal|potential|material|capital|petal|sepal|chemical|arsenic"
+    r"|garlic|plastic|turmeric|antibiotic|olive|additive|endive|drive|vegetable|variable|apiary"
+    r"|estuary|boundary|ovary|mineral|fly|family|supply|assembly|anomaly|italy|lily|july|jelly)$"
+)
+_GENERIC_CHINESE = frozenset(
+    """
+    作用 内容 分析 创新 功能 发展 变化 含量 因素 处理 实践 对策 应用 技术 指标 效率 效应 数据 方式
+    方法 条件 机制 模型 模式 水平 特征 特性 环境 理论 策略 管理 系统 结构 能力 设计 评价 质量 路径
+    过程 体系 价值 优化 关系 领域 现状 趋势 程度 类型 时间 地区 品种 产量 综合 传统 工作 建设 构建
+    """.split()
+)
+_CHINESE_BREAKS = frozenset(
+    """
+    上升 下降 不同 主要 了解 产生 介绍 以期 作为 使得 使用 依据 促进 借鉴 具有 具体 出现 分别 利用
+    包括 参考 发现 发挥 取得 受到 可以 可能 增加 增强 存在 实现 导致 带来 开展 形成 影响 得到 得出
+    总结 意义 成为 找出 探究 探索 探析 探讨 推动 提供 提出 提升 提高 揭示 文章 方面 旨在 明显 明确
+    显著 最高 最大 最佳 有助于 有效 本文 比较 浅析 浅谈 相关 相比 研究 确定 结合 结果 结果表明 背景
+    能够 表明 表现 视域 视角 认为 论文 试验 达到 运用 进一步 进行 通过 采用 重要 问题 阐述 降低 需要
+    减少 高于 低于 基础 目的 思考 初探 例 为例 新 是 有 为 应 使 能 要 可 会 较 高 低 大 小 中 下 上
+    """.split()
+)
+# jieba's tags for nouns, verbs, adjectives, set phrases, abbreviations and Latin letters.
+_CHINESE_TAGS = ("n", "v", "a", "b", "j", "l", "i", "s", "e", "g", "k")
+
+
+def singular(word: str) -> str:
+    """Of a lower-case word. It need only give both numbers one spelling."""
+    if len(word) < 4 or word.endswith(("ss", "us", "is")):
+        return word
+    if word.endswith("ies"):
+        return word[:-1] if word.endswith(("species", "series")) else word[:-3] + "y"
+    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes", "toes")) else _bare(word)
+
+
+def _bare(word: str) -> str:
+    return word.removesuffix("s")
+
+
+@lru_cache(maxsize=2**17)
+def english_role(word: str) -> Role:
+    lower = word.lower()
+    if lower in _BREAKS or lower in _VERB_FORMS or not regex.search(r"\p{L}.|.\p{L}", word):
+        return Role.BREAK
+    if singular(lower) in _GENERIC or lower == "series":
+        return Role.GENERIC
+    if _NOUNS_LIKE_ADJECTIVES.search(lower):
+        return Role.CONTENT
+    if lower.endswith("ly") and lower not in _MODIFIERS:
+        return Role.BREAK
+    return Role.MODIFIER if lower in _MODIFIERS or _ADJECTIVE.search(lower) else Role.CONTENT
+
+
+def chinese_role(word: str, tag: str) -> Role:
+    if word in _CHINESE_BREAKS or not tag.startswith(_CHINESE_TAGS):
+        return Role.BREAK
+    return Role.GENERIC if word in _GENERIC_CHINESE or len(word) == 1 else Role.CONTENT

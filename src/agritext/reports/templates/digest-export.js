@@ -1,0 +1,39 @@
+// Papers as files for a reference manager or a spreadsheet.
+
+function asRis(papers) {
+  return papers.map((paper) => paper.ris.join(paper.abstract ?? "")).join("");
+}
+
+function asCsv(papers, themes) {
+  const columns = {
+    id: (paper) => paper.id,
+    title: (paper) => (paper.title_generated ? "" : paper.title),
+    generated_title: (paper) => (paper.title_generated ? paper.title : ""),
+    gist: (paper) => paper.gist,
+    found_keywords: (paper) => paper.keywords.join("; "),
+    themes: (paper) => paper.themes.map((id) => themes.get(id).name).join("; "),
+    concepts: (paper) => paper.concepts.map((concept) => concept.uri).join("; "),
+    authors: (paper) => paper.authors.join("; "),
+    year: (paper) => paper.year,
+    journal: (paper) => paper.journal,
+    doi: (paper) => paper.doi,
+    keywords: (paper) => paper.listed.join("; "),
+    abstract: (paper) => paper.abstract,
+  };
+  const rows = papers.map((paper) => Object.values(columns).map((read) => csvCell(read(paper))));
+  // Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark.
+  return "\ufeff" + [Object.keys(columns), ...rows].map((row) => row.join(",") + "\r\n").join("");
+}
+
+function csvCell(value) {
+  const text = String(value ?? "");
+  // The apostrophe keeps a spreadsheet program from running the text as a formula.
+  const guarded = /^'*[\t\r]*[=+\-@]/.test(text) ? "'" + text : text;
+  return '"' + guarded.replaceAll('"', '""') + '"';
+}
+
+function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
