@@ -24,6 +24,19 @@ def expand_paths(patterns: Iterable[str | Path]) -> list[Path]:
     return paths
 
 
+def files_below(path: Path) -> list[Path]:
+    """A file itself, or a folder's files at any depth, without hidden ones and Office's locks."""
+    if not path.is_dir():
+        return [path]
+    return [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.is_file()
+        and file.name not in _LEFT_BY_FILE_MANAGERS
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+    ]
+
+
 def refuse_overwriting_input(output: Path | None, inputs: Iterable[Path | None]) -> None:
     """Refuse an output that is one of the inputs, or a folder that holds one."""
     if output is None or not output.exists():

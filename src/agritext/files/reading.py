@@ -1,7 +1,7 @@
 """The one table reader: finds the format, the header and the wanted columns."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -18,6 +18,9 @@ logger = logging.getLogger(__name__)
 _SEPARATORS = ",\t;|"
 _HEADER_SEARCH_ROWS = 30
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PARQUET_START = b"PAR1"
+
+Realign = Callable[[list[str], list[str]], list[str]]
 
 
 @dataclass
@@ -26,6 +29,7 @@ class Table:
     header: list[str]
     positions: dict[str, int]  # where each role's column is
     rows: Iterator[Row]  # streamed once; each is as wide as the header
+    has_header: bool = True  # lines of text have none
 
     def cell(self, row: Row, role: str) -> str:
         """The row's text for a role; empty if the table has no such column."""
@@ -39,26 +43,31 @@ class _Grid(NamedTuple):
     roles_found: int
     rows_above: int
     rows: Iterator[Row]
+    has_header: bool = True
 
 
 def read_table(
-    path: str | Path,
+    path: str | Path | Source,
     columns: Sequence[Column],
     *,
     sheet: str | None = None,
     encoding: str | None = None,
+    realign: Realign | None = None,
 ) -> Table:
-    """Open CSV, TSV, xlsx, xls, JSON Lines, Parquet or lines of text; `-` is standard input."""
-    source = Source(path, encoding)
+    """Open CSV, TSV, xlsx, xls, JSON Lines, Parquet or lines of text; `-` is standard input.
+
+    `realign(header, cells)` may mend a row of text that is not as wide as the header.
+    """
+    source = path if isinstance(path, Source) else Source(path, encoding)
     start = source.read(4)
     if start in _WORKBOOK_STARTS:
         grid = _choose_sheet(source, columns, sheet)
-    elif start == b"PAR1":
+    elif start == _PARQUET_START:
         grid = _find_header(formats.parquet_rows(source), columns, search=1)
     elif _is_json(source):
         grid = _find_header(formats.json_rows(source), columns, search=1)
     else:
-        grid = _read_text(source, columns)
+        grid = _read_text(source, columns, realign)
 
     header = grid.header.cells
     if not header:
@@ -66,7 +75,11 @@ def read_table(
     positions = locate(columns, header, source.name)
     if grid.rows_above:
         logger.info("%s: the header is row %d.", source.name, grid.header.number)
-    return Table(source.name, header, positions, _records(grid.rows, header))
+    return Table(source.name, header, positions, _records(grid.rows, header), grid.has_header)
+
+
+def is_binary_table(source: Source) -> bool:
+    return source.read(4) in (*_WORKBOOK_STARTS, _PARQUET_START)
 
 
 def _is_json(source: Source) -> bool:
@@ -125,7 +138,7 @@ def _merit(grid: _Grid) -> tuple[int, int]:
     return grid.roles_found, len(grid.header.cells)
 
 
-def _read_text(source: Source, columns: Sequence[Column]) -> _Grid:
+def _read_text(source: Source, columns: Sequence[Column], realign: Realign | None) -> _Grid:
     trials = {s: _find_header(formats.delimited_rows(source, s), columns) for s in _SEPARATORS}
     separator = max(trials, key=lambda s: _merit(trials[s]))
     trial = trials[separator]
@@ -136,13 +149,21 @@ def _read_text(source: Source, columns: Sequence[Column]) -> _Grid:
     # In a list of texts, a later line that happens to read "question" is no header.
     has_header = trial.roles_found > 0 and (trial.rows_above == 0 or width > 1)
     if may_be_lines and not has_header and required[0].chosen is None:
-        return _Grid(Row(0, [required[0].names[0]]), 1, 0, _filled(formats.line_rows(source)))
+        lines = _filled(formats.line_rows(source))
+        return _Grid(Row(0, [required[0].names[0]]), 1, 0, lines, has_header=False)
 
     rows = _filled(
         row
         for row in formats.delimited_rows(source, separator, trial.header)
         if row.number > trial.header.number
     )
+    if realign:
+        rows = (
+            row._replace(cells=realign(trial.header.cells, row.cells))
+            if len(row.cells) != width
+            else row
+            for row in rows
+        )
     return trial._replace(rows=_fit_width(rows, width, separator, source.name))
 
 

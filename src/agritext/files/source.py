@@ -3,9 +3,11 @@
 import gzip
 import io
 import logging
+import re
 import sys
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
@@ -18,6 +20,10 @@ logger = logging.getLogger(__name__)
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 _ENCODING_SAMPLE_BYTES = 16_000_000
+_BLOCK_CHARACTERS = 1 << 18
+_DECLARED_ENCODING = re.compile(
+    rb"""\s*<\?xml[^>]*encoding=["'](?!utf|gb)([\w-]+)""", re.IGNORECASE
+)
 
 
 class _Unpacked(io.RawIOBase):
@@ -85,19 +91,32 @@ class Source:
         if found is None:
             raise InputError(f"{self.name}: expected text or a table, found other binary data.")
         if not found.lower().startswith("utf"):
+            if declared := _DECLARED_ENCODING.match(self.read(200)):
+                return declared[1].decode()
             logger.info("%s: read as %s. --encoding names another.", self.name, found)
         return found
 
     def lines(self) -> Iterator[str]:
         """The lines with their endings, without byte-order marks."""
+        with self._text(newline="") as text:
+            while line := text.readline(limits.CELL_CHARACTERS + 1):
+                if len(line) > limits.CELL_CHARACTERS:
+                    raise InputError(
+                        f"{self.name}: a line is over {limits.CELL_CHARACTERS:,} characters."
+                    )
+                yield line.lstrip("\ufeff")
+
+    def blocks(self) -> Iterator[str]:
+        """The text in large pieces, with `\\n` for every line ending and no byte-order marks."""
+        with self._text(newline=None) as text:
+            while block := text.read(_BLOCK_CHARACTERS):
+                yield block.replace("\ufeff", "")
+
+    @contextmanager
+    def _text(self, newline: str | None) -> Iterator[IO[str]]:
         try:
-            with io.TextIOWrapper(self.open(), self.encoding, newline="") as text:
-                while line := text.readline(limits.CELL_CHARACTERS + 1):
-                    if len(line) > limits.CELL_CHARACTERS:
-                        raise InputError(
-                            f"{self.name}: a line is over {limits.CELL_CHARACTERS:,} characters."
-                        )
-                    yield line.lstrip("\ufeff")
+            with io.TextIOWrapper(self.open(), self.encoding, newline=newline) as text:
+                yield text
         except (UnicodeError, LookupError) as error:
             raise InputError(
                 f"{self.name}: cannot be read as {self.encoding} ({error}).\n"

@@ -5,7 +5,8 @@ import datetime
 import gzip
 import io
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
 from typing import IO, Any, cast
@@ -17,6 +18,7 @@ from agritext.files.columns import header_key
 
 Rows = Iterable[Sequence[Any]]
 
+_BUFFER_BYTES = 1 << 18
 _SHEET_ROWS = 1_048_576
 _SHEET_CELL_CHARACTERS = 32_767
 _SHEET_EXACT_INTEGERS = 10**15
@@ -43,12 +45,19 @@ def write_table(path: str | Path, header: Sequence[str], rows: Rows) -> None:
     """Stream `rows` into `path`, which appears whole or not at all."""
     path = Path(path)
     write = _writer_for(path)
-    with atomic_file(path) as draft, draft.open("wb") as stream:
+    with output_stream(path) as stream:
+        write(stream, header, rows)
+
+
+@contextmanager
+def output_stream(path: Path) -> Iterator[IO[bytes]]:
+    """Bytes for a file that appears whole or not at all, gzipped if it ends in `.gz`."""
+    with atomic_file(path) as draft, draft.open("wb", _BUFFER_BYTES) as stream:
         if path.suffix.lower() == ".gz":
             with gzip.GzipFile(path.stem, "wb", 6, stream) as packed:
-                write(cast(IO[bytes], packed), header, rows)
+                yield cast(IO[bytes], packed)
         else:
-            write(stream, header, rows)
+            yield stream
 
 
 def _writer_for(path: Path) -> Callable[[IO[bytes], Sequence[str], Rows], None]:

@@ -21,6 +21,8 @@ _BLOCK_TAG = regex.compile(
 )
 # Without the semicolon, html.unescape would turn "R&D&micro" into symbols.
 _ENTITY = regex.compile(r"&#?\w+;")
+_DEEPEST_ESCAPING = 5
+_LETTER = regex.compile(r"\p{L}")
 _INVISIBLE = regex.compile(r"[\u00ad\u200b\ufeff\p{Cs}]|[^\P{Cc}\s]")
 
 _NO_ABSTRACT = regex.compile(
@@ -55,15 +57,29 @@ _SECTION_LABEL = regex.compile(
 
 def strip_markup(text: str) -> str:
     """`text` on one line, without HTML or JATS tags and with its entities decoded."""
-    for _ in range(2):  # exports often escape what was already escaped
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    text = _BLOCK_TAG.sub(" ", _HEADING.sub(r" \2: ", _INLINE_TAG.sub("", text)))
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
+    # Every value of every record passes here, so each step runs only where it has work.
+    if "&" in text or "<" in text:
+        text = _without_markup(text)
+    if not text.isprintable():
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    elif "  " in text:
+        text = " ".join(text.split())
+    return (text if text.isascii() else unicodedata.normalize("NFC", text)).strip()
+
+
+def _without_markup(text: str) -> str:
+    for _ in range(_DEEPEST_ESCAPING):  # exports often escape what was already escaped
+        before, text = text, _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        if text == before:
+            break
+    if "<" in text and ">" in text:
+        text = _BLOCK_TAG.sub(" ", _HEADING.sub(r" \2: ", _INLINE_TAG.sub("", text)))
+    return text
 
 
 def is_placeholder(text: str) -> bool:
     """Whether `text` only stands for a missing abstract, as `[No abstract available]` does."""
-    return not regex.search(r"\p{L}", text) or bool(len(text) < 60 and _NO_ABSTRACT.fullmatch(text))
+    return not _LETTER.search(text) or bool(len(text) < 60 and _NO_ABSTRACT.fullmatch(text))
 
 
 def prose_sentences(abstract: str) -> list[str]:

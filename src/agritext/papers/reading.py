@@ -1,68 +1,25 @@
-"""Papers from tables of abstracts."""
+"""Papers from any mix of exports, tables and folders."""
 
-import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from agritext.errors import InputError
-from agritext.files.cells import Row
-from agritext.files.columns import Column, header_key
 from agritext.files.limits import ABSTRACT_CHARACTERS, check_length
-from agritext.files.paths import expand_paths
-from agritext.files.reading import Table, read_table
-from agritext.papers.cleaning import is_placeholder, strip_markup
-from agritext.papers.record import Paper, stable_id
+from agritext.files.paths import expand_paths, files_below
+from agritext.files.source import Source
+from agritext.papers.formats import textsum
+from agritext.papers.formats.fields import make_paper
+from agritext.papers.formats.recognition import export_reader, top_of
+from agritext.papers.formats.table import TableOptions as TableOptions
+from agritext.papers.formats.table import open_table, table_records, to_cells
+from agritext.papers.record import FIELDS, Paper
 
-_DOI = re.compile(r"10\.\d{4,9}/\S+")
-_EXPORT_LINE = re.compile(
-    r"\s*(?:TY +-|PMID-|PT [A-Z]$|RT [A-Z]|%0 |@\w+\s*\{|<\?xml|<!DOCTYPE|<.*xmlns)"
-)
-_ABSTRACT_NAMES = ("abstract", "Abstract Note", "AB", "summary", "摘要", "Summary-摘要")
-_TITLE_NAMES = ("title", "Article Title", "Document Title", "TI", "标题", "题名", "篇名", "题目")
-_DSPACE_FIELDS = {
-    "abstract": ("dctermsabstract", "dcdescriptionabstract"),
-    "title": ("dctitle", "dctermstitle"),
-}
+logger = logging.getLogger(__name__)
 
-
-class _TextColumn(Column):
-    """DSpace spreads a field over a column for each language: `dc.title`, `dc.title[en_US]`."""
-
-    def matches(self, header: Sequence[str]) -> list[int]:
-        return super().matches(header) or self.dspace_positions(header)[:1]
-
-    def dspace_positions(self, header: Sequence[str]) -> list[int]:
-        """English first, as the default model reads nothing else."""
-        if self.chosen is not None:
-            return []
-        fields = [header_key(name.partition("[")[0]) for name in header]
-        found = [index for index, field in enumerate(fields) if field in _DSPACE_FIELDS[self.role]]
-        return sorted(found, key=lambda index: "[en" not in header[index].lower())
-
-    def positions(self, table: Table) -> list[int]:
-        own = [table.positions[self.role]] if self.role in table.positions else []
-        return own + self.dspace_positions(table.header)
-
-
-class _IdColumn(Column):
-    """Web of Science keeps keywords under `ID`, and a record's id under `UT`."""
-
-    def matches(self, header: Sequence[str]) -> list[int]:
-        if self.chosen is None and {"AB", "TI", "ID"} <= set(header):
-            return [index for index, name in enumerate(header) if name == "UT"]
-        return super().matches(header)
-
-
-@dataclass(frozen=True)
-class TableOptions:
-    """How to read a table where its header does not say."""
-
-    abstract_column: str | None = None
-    title_column: str | None = None
-    id_column: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
+Paths = str | Path | Iterable[str | Path]
 
 
 @dataclass(frozen=True)
@@ -70,13 +27,21 @@ class PaperTable:
     """A file's papers, beside the cells that they were read from."""
 
     header: list[str]
-    rows: list[list[str]]
+    rows: list[list[Any]]
     papers: list[Paper]
     has_ids: bool
 
 
+class _File(NamedTuple):
+    """A file that is known to hold papers. Only a table has a header and cells."""
+
+    header: list[str] | None
+    has_ids: bool
+    records: Iterator[tuple[Paper, list[str] | None]]
+
+
 def read_papers(
-    paths: str | Path | Iterable[str | Path],
+    paths: Paths,
     *,
     abstract_column: str | None = None,
     title_column: str | None = None,
@@ -84,69 +49,105 @@ def read_papers(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> list[Paper]:
-    """Every record of one or several files, in order, also those without an abstract."""
+    """Every record of the files and folders, in order, also those without an abstract.
+
+    A record that cannot be read is logged as a warning, with its file and line.
+    """
     options = TableOptions(abstract_column, title_column, id_column, sheet, encoding)
-    files = expand_paths([paths] if isinstance(paths, str | Path) else paths)
-    return [paper for path in files for paper in read_paper_table(path, options).papers]
+    return list(iter_papers(paths, **vars(options)))
 
 
-def read_paper_table(path: Path, options: TableOptions) -> PaperTable:
-    abstract = _TextColumn(
-        "abstract", _ABSTRACT_NAMES, "--abstract-column", options.abstract_column
-    )
-    title = _TextColumn(
-        "title", _TITLE_NAMES, "--title-column", options.title_column, required=False
-    )
-    own_id = _IdColumn("id", ("id",), "--id-column", options.id_column, required=False)
-    doi = Column("doi", ("doi", "DI", "dc.identifier.doi"), None, required=False)
-    table = read_table(
-        path, [abstract, title, own_id, doi], sheet=options.sheet, encoding=options.encoding
-    )
-    titles, abstracts = title.positions(table), abstract.positions(table)
-    rows = list(table.rows)
-    _refuse_reference_export(table, rows)
-    papers = [
-        _clean_paper(
-            own_id=table.cell(row, "id"),
-            title=_first_filled(row, titles, table.source),
-            abstract=_first_filled(row, abstracts, table.source),
-            doi=table.cell(row, "doi"),
-        )
-        for row in rows
-    ]
-    return PaperTable(table.header, [row.cells for row in rows], papers, "id" in table.positions)
+def iter_papers(
+    paths: Paths,
+    *,
+    abstract_column: str | None = None,
+    title_column: str | None = None,
+    id_column: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Iterator[Paper]:
+    """What `read_papers` returns, one at a time and in flat memory."""
+    options = TableOptions(abstract_column, title_column, id_column, sheet, encoding)
+    return (paper for file in _open_all(paths, options) for paper, _ in file.records)
+
+
+def input_files(paths: Paths) -> list[Path]:
+    """The files that reading `paths` opens; no output may be one of them."""
+    return [file for path in _expanded(paths) for file in files_below(path)]
+
+
+def read_paper_tables(paths: Paths, options: TableOptions) -> list[PaperTable]:
+    """A table for each file: its own cells, or an export's records as in a corpus file."""
+    tables = []
+    for file in _open_all(paths, options):
+        records = list(file.records)
+        rows = [cells or to_cells(paper) for paper, cells in records]
+        papers = [paper for paper, _ in records]
+        tables.append(PaperTable(file.header or list(FIELDS), rows, papers, file.has_ids))
+    return tables
 
 
 def table_of_abstracts(abstracts: Sequence[str]) -> PaperTable:
     """Abstracts that were typed, as if read from a table of one column."""
+    papers = []
     for number, abstract in enumerate(abstracts, 1):
         check_length(abstract, ABSTRACT_CHARACTERS, f"Abstract {number}")
-    papers = [_clean_paper(abstract=abstract) for abstract in abstracts]
+        papers.append(make_paper({"abstract": [abstract]}, None, "abstract", number))
     return PaperTable(["abstract"], [[abstract] for abstract in abstracts], papers, has_ids=False)
 
 
-def _refuse_reference_export(table: Table, rows: list[Row]) -> None:
-    """Read as an abstract a line, it would give a title for every tag."""
-    if len(table.header) == 1 and any(_EXPORT_LINE.match(row.cells[0]) for row in rows[:30]):
-        raise InputError(
-            f"{table.source}: expected a table of abstracts, found a reference export such as "
-            "RIS, BibTeX or XML.\nExport the records as CSV or xlsx instead."
-        )
+def _expanded(paths: Paths) -> list[Path]:
+    return expand_paths([paths] if isinstance(paths, str | Path) else paths)
 
 
-def _first_filled(row: Row, positions: list[int], source: str) -> str:
-    text = next((row.cells[index] for index in positions if row.cells[index].strip()), "")
-    check_length(text, ABSTRACT_CHARACTERS, f"{source}, row {row.number}")
-    return text
+def _open_all(paths: Paths, options: TableOptions) -> Iterator[_File]:
+    for path in _expanded(paths):
+        if path.is_dir():
+            yield from _open_folder(path, options)
+        else:
+            yield _open(path, options, is_named=True)
 
 
-def _clean_paper(own_id: str = "", title: str = "", abstract: str = "", doi: str = "") -> Paper:
-    abstract = strip_markup(abstract)
-    found_doi = _DOI.search(doi)
-    paper = Paper(
-        id=own_id.strip(),
-        title=strip_markup(title) or None,
-        abstract=None if is_placeholder(abstract) else abstract,
-        doi=found_doi[0] if found_doi else None,
+def _open_folder(folder: Path, options: TableOptions) -> Iterator[_File]:
+    """Folders hold notes and PDFs too, so a file of no known format is skipped, with a warning."""
+    is_empty = True
+    for path in files_below(folder):
+        try:
+            file = _open(path, options, is_named=False)
+        except InputError as error:
+            logger.warning("Skipped %s", error)
+        else:
+            is_empty = False
+            yield file
+    if is_empty:
+        raise InputError(f"{folder}: the folder holds no reference export or table of abstracts.")
+
+
+def _open(path: Path, options: TableOptions, is_named: bool) -> _File:
+    source = Source(path, options.encoding)
+    name = source.name.encode(errors="replace").decode()  # a file's name may be in no encoding
+    if read := export_reader(source, options.abstract):
+        if not is_named and read is textsum.TEXTSUM_TEXT.read and _has_binary_twin(path):
+            raise InputError(f"{name}: it is the text form of {path.stem}.bin.")
+        place = "record" if read is textsum.read_binary else "line"
+        papers = (make_paper(fields, name, place, number) for number, fields in read(source))
+        return _File(None, True, ((paper, None) for paper in papers))
+
+    table = open_table(source, options)
+    if not table.has_header:
+        if not is_named:
+            raise InputError(
+                f"{name}: it is no export and has no header. "
+                "If it holds an abstract a line, name the file itself."
+            )
+        if textsum.VOCABULARY_SIGNATURE.match(top_of(source)):
+            logger.warning("%s: this looks like a vocabulary, not like abstracts.", name)
+    records = (
+        (make_paper(fields, name, "row", row.number), row.cells)
+        for row, fields in table_records(table, options)
     )
-    return replace(paper, id=paper.id or stable_id(paper.title, paper.abstract, paper.doi))
+    return _File(table.header, "id" in table.positions, records)
+
+
+def _has_binary_twin(path: Path) -> bool:
+    return path.suffix == ".txt" and path.with_suffix(".bin").exists()

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+FILES_HELP = "Reference exports, tables of abstracts, or folders of them; - is standard input."
 MODEL_HELP = "lead, textrank, default (flan-t5-base), a model's folder, or hf:OWNER/NAME."
 
 Beam = Annotated[int, Option(min=1, max=40, help="Beam width; 1 is greedy decoding.")]

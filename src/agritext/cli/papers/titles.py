@@ -8,15 +8,20 @@ from typer import Argument, BadParameter, Option
 
 from agritext.cli.options import DeviceOption, Encoding, Json, Output, Sheet, Threads
 from agritext.cli.output import print_json_lines, print_table
-from agritext.cli.papers.options import MODEL_HELP, AbstractColumn, Beam, IdColumn, TitleColumn
+from agritext.cli.papers.options import (
+    FILES_HELP,
+    MODEL_HELP,
+    AbstractColumn,
+    Beam,
+    IdColumn,
+    TitleColumn,
+)
 
 logger = logging.getLogger(__name__)
 
 
 def titles(
-    files: Annotated[
-        list[str] | None, Argument(help="Tables of abstracts; - is standard input.")
-    ] = None,
+    files: Annotated[list[str] | None, Argument(help=FILES_HELP)] = None,
     text: Annotated[list[str] | None, Option(help="An abstract. Repeat it for several.")] = None,
     model: Annotated[str, Option(help=MODEL_HELP)] = "default",
     candidates: Annotated[int, Option(min=1, max=20, help="Titles for each abstract.")] = 1,
@@ -32,20 +37,25 @@ def titles(
     device: DeviceOption = "auto",
 ) -> None:
     """Write a title for each abstract."""
-    from agritext.files.paths import expand_paths, refuse_overwriting_input
+    from agritext.files.paths import refuse_overwriting_input
     from agritext.files.writing import check_table_ending
-    from agritext.papers.reading import TableOptions, read_paper_table, table_of_abstracts
+    from agritext.papers.reading import (
+        TableOptions,
+        input_files,
+        read_paper_tables,
+        table_of_abstracts,
+    )
     from agritext.papers.results import title_record, write_titles
     from agritext.papers.titles.writer import TitleWriter
 
     if not files and not text:
         raise BadParameter("Name a file of abstracts, or give one with --text.")
-    paths = expand_paths(files or [])
+    paths = input_files(files or [])
     if output:
         check_table_ending(output)
         refuse_overwriting_input(output, paths)
     options = TableOptions(abstract_column, title_column, id_column, sheet, encoding)
-    tables = [read_paper_table(path, options) for path in paths]
+    tables = read_paper_tables(files or [], options)
     tables += [table_of_abstracts(text)] if text else []
     papers = [paper for table in tables for paper in table.papers]
     if not any(paper.abstract for paper in papers):

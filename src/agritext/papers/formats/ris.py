@@ -1,5 +1,7 @@
 """RIS, which nearly every database and reference manager exports."""
 
+from agritext.papers.formats.fields import Fields
+from agritext.papers.formats.tagged import tagged_format
 from agritext.papers.record import Paper
 
 _TYPE_CODES = {
@@ -7,6 +9,48 @@ _TYPE_CODES = {
     "thesis": "THES", "report": "RPRT", "dataset": "DATA", "patent": "PAT",
     "web": "ELEC", "news": "NEWS", "preprint": "UNPB",
 }  # fmt: skip
+
+
+def _finish(fields: Fields) -> None:
+    for name in ("keywords", "organizations", "url", "issn"):
+        # EndNote puts further items on lines of their own. An indented line is a wrapped one.
+        if name in fields and "\n" in (joined := "\r".join(fields[name])):
+            fields[name] = joined.replace("\n ", " ").replace("\n", "\r").split("\r")
+    if "pmid" in fields and not fields["pmid"][0].strip().isdigit():
+        del fields["pmid"]  # where Scopus has the PubMed id, others have PubMed Central's
+
+
+RIS = tagged_format(
+    start=r"TY {1,3}-",
+    end="ER",
+    any_tag=r"[A-Z][A-Z0-9]",
+    gap=r"(?:  -| -(?!\S)|   -)",
+    tags={
+        "type": "TY",
+        "id": "ID",
+        "title": "TI T1 CT BT ST",
+        "abstract": "AB N2",
+        "keywords": "KW",
+        "authors": "AU A1",
+        "editors": "ED A2",
+        "organizations": "AD",
+        "year": "PY Y1 DA",
+        "journal": "JF T2 JO JA J2",
+        "volume": "VL VO",
+        "issue": "IS",
+        "pages": "SP C7",
+        "last_page": "EP",
+        "doi": "DO DI",
+        "links": "M3 L3",
+        "url": "UR L2",
+        "publisher": "PB PU",
+        "place": "CY PP PI",
+        "issn": "SN",
+        "classification": "CN",
+        "pmid": "C2",
+    },
+    finish=_finish,
+)
 
 
 def to_ris(paper: Paper) -> str:
@@ -17,15 +61,23 @@ def to_ris(paper: Paper) -> str:
         ("ID", paper.id),
         ("TI", paper.title),
         *(("AU", author) for author in paper.authors),
+        *(("A2", editor) for editor in paper.editors),
         ("PY", paper.year),
         ("T2", paper.journal),
         ("VL", paper.volume),
         ("IS", paper.issue),
         ("SP", first_page),
         ("EP", last_page),
+        ("PB", paper.publisher),
+        ("CY", paper.place),
+        ("SN", paper.issn),
         ("DO", paper.doi),
         ("UR", paper.url),
+        ("C2", paper.pmid),
+        ("CN", paper.classification),
+        *(("AD", organization) for organization in paper.organizations),
         *(("KW", keyword) for keyword in paper.keywords),
         ("AB", paper.abstract),
     ]
-    return "".join(f"{tag}  - {value}\n" for tag, value in lines if value) + "ER  - \n\n"
+    written = (f"{tag}  - {' '.join(str(value).splitlines())}\n" for tag, value in lines if value)
+    return "".join(written) + "ER  - \n\n"

@@ -1,0 +1,164 @@
+"""Writing papers as a corpus file, a table, references, or the title paper's training files."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+import orjson
+
+from agritext.errors import InputError
+from agritext.files.atomic import atomic_folder
+from agritext.files.paths import refuse_deleting_others
+from agritext.files.writing import output_stream, write_table
+from agritext.papers.formats import textsum
+from agritext.papers.formats.bibtex import to_bibtex
+from agritext.papers.formats.hash_lines import to_hash_line
+from agritext.papers.formats.ris import to_ris
+from agritext.papers.formats.table import to_cells
+from agritext.papers.record import FIELDS, Paper
+from agritext.papers.splitting import part_names, split_papers
+
+Target = Literal["textsum", "hash"]
+Writer = Callable[[Path, Iterable[Paper]], None]
+
+_VOCABULARY_SIZE = 200_000
+_TEXTSUM_PARTS = ("data", "train", "validation", "test")
+_TEXTSUM_FILES = ["vocab", *(name + end for name in _TEXTSUM_PARTS for end in (".bin", ".txt"))]
+
+
+def output_paths(output: Path, to: Target | None, shares: Sequence[float] | None) -> list[Path]:
+    """What `write_papers` would replace. Refuses an output that it cannot write."""
+    if to == "textsum":
+        refuse_deleting_others(output, _TEXTSUM_FILES, "textsum's files")
+        return [output]
+    _writer_for(output, to)
+    if not shares:
+        return [output]
+    ending = "".join(output.suffixes[-2:]) if output.suffix.lower() == ".gz" else output.suffix
+    stem = output.name.removesuffix(ending)
+    return [output.with_name(f"{stem}-{part}{ending}") for part in part_names(shares)]
+
+
+def write_papers(
+    papers: Iterable[Paper],
+    output: Path,
+    *,
+    to: Target | None = None,
+    shares: Sequence[float] | None = None,
+    seed: int = 0,
+    published_pairs: bool = False,
+) -> dict[Path, int]:
+    """Stream `papers` into `output`, or into a file for each share. Returns each file's count."""
+    paths = output_paths(output, to, shares)
+    if published_pairs:
+        from agritext.papers.titles.preparation import published_pair
+
+        papers = filter(published_pair, papers)
+    counts: dict[Path, int] = {}
+
+    def counted(path: Path, part: Iterable[Paper]) -> Iterator[Paper]:
+        counts[path] = 0
+        for counts[path], paper in enumerate(part, 1):
+            yield paper
+
+    papers = _at_least_one(papers)
+    parts = split_papers(papers, shares, seed) if shares else [papers]
+    if to != "textsum":
+        for path, part in zip(paths, parts, strict=True):
+            _writer_for(path, to)(path, counted(path, part))
+        return counts
+
+    words: Counter[str] = Counter()
+    with atomic_folder(output) as draft:
+        for name, part in zip(part_names(shares) if shares else ["data"], parts, strict=True):
+            part = counted(output / f"{name}.bin", part)
+            _write_textsum(draft / name, _examples(part, words, published_pairs))
+        _write_vocabulary(draft / "vocab", words)
+    return counts
+
+
+def _at_least_one(papers: Iterable[Paper]) -> Iterator[Paper]:
+    remaining = iter(papers)
+    if (first := next(remaining, None)) is None:
+        raise InputError("There is no record to write.")
+    yield first
+    yield from remaining
+
+
+def _write_corpus(path: Path, papers: Iterable[Paper]) -> None:
+    with output_stream(path) as stream:
+        stream.writelines(map(partial(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE), papers))
+
+
+def _write_rows(path: Path, papers: Iterable[Paper]) -> None:
+    write_table(path, FIELDS, map(to_cells, papers))
+
+
+def _text_writer(texts: Callable[[Iterable[Paper]], Iterable[str]]) -> Writer:
+    def write(path: Path, papers: Iterable[Paper]) -> None:
+        with output_stream(path) as stream:
+            stream.writelines(map(str.encode, texts(papers)))
+
+    return write
+
+
+_STREAM_WRITERS: dict[str, Writer] = {
+    ".jsonl": _write_corpus,
+    ".csv": _write_rows,
+    ".tsv": _write_rows,
+    ".ris": _text_writer(partial(map, to_ris)),
+    ".bib": _text_writer(to_bibtex),
+}
+_WRITERS = _STREAM_WRITERS | {".xlsx": _write_rows, ".parquet": _write_rows}
+
+
+def _writer_for(path: Path, to: Target | None) -> Writer:
+    name = path.name.lower()
+    writers = _STREAM_WRITERS if name.endswith(".gz") else _WRITERS
+    by_ending = writers.get(Path(name.removesuffix(".gz")).suffix)
+    if to and by_ending:
+        raise InputError(f"{path}: this ending names another format than --to {to}. Use .txt.")
+    if to:
+        return _text_writer(partial(map, to_hash_line))
+    if not by_ending:
+        raise InputError(
+            f"{path}: expected an output ending in {', '.join(_WRITERS)}.\n"
+            "For the title paper's formats, add --to textsum or --to hash."
+        )
+    return by_ending
+
+
+def _examples(
+    papers: Iterable[Paper], words: Counter[str], published_pairs: bool
+) -> Iterator[dict[str, str]]:
+    """textsum's features for each paper. Counts the papers' tokens into `words` on the way."""
+    from agritext.papers.titles.preparation import published_pair, tokenize
+    from agritext.text.sentences import split_sentences
+
+    for paper in papers:
+        sentences = [tokenize(sentence) for sentence in split_sentences(paper.abstract or "")]
+        title = tokenize(paper.title or "")
+        for tokens in (title, *sentences, *map(tokenize, paper.keywords)):
+            words.update(tokens)
+        if published_pairs and (pair := published_pair(paper)):
+            sentences, title = [pair[0]], pair[1]
+            words["<eos>"] += 2
+        for name, times in (("d", 2), ("p", 2), ("s", len(sentences) + bool(title))):
+            words.update({f"<{name}>": times, f"</{name}>": times})
+        article, abstract = textsum.marked(sentences), textsum.marked([title])
+        yield {"article": article, "abstract": abstract, "id": paper.id}
+
+
+def _write_textsum(stem: Path, examples: Iterable[dict[str, str]]) -> None:
+    with stem.with_suffix(".bin").open("wb") as binary, stem.with_suffix(".txt").open("wb") as text:
+        for features in examples:
+            binary.write(textsum.to_binary(features))
+            text.write(textsum.to_text_line(features).encode())
+
+
+def _write_vocabulary(path: Path, words: Counter[str]) -> None:
+    markers = [(marker, words.pop(marker, 0)) for marker in textsum.MARKERS]
+    entries = markers + words.most_common(_VOCABULARY_SIZE - len(markers))
+    path.write_bytes("".join(f"{word} {count}\n" for word, count in entries).encode())

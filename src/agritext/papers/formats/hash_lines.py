@@ -1,0 +1,77 @@
+"""The title paper's hash format: `Title # Abstract # kw/kw # author/author # org/org`."""
+
+import logging
+import re
+
+import regex
+
+from agritext.files.source import Source
+from agritext.papers.formats.fields import Format, Records, filled, report_unreadable
+from agritext.papers.record import Paper
+
+logger = logging.getLogger(__name__)
+
+_MISSING = "None"
+_FIELD_END = re.compile(r"(?<=\s)#(?!\S)")
+_SIGNATURE = re.compile(r"\n(?![#{])(?:(?:(?! #\s).)* #(?=\s)){3,4}(?:(?! #\s).)*\n")
+_ITEM = re.compile(r"(?:\\.|[^\\/]|\\$)+")
+_SPECIAL = re.compile(rf"[#/\\]|^{_MISSING}$")
+_ESCAPE = re.compile(rf"\\([#/\\]|{_MISSING}$)")
+_NAME = r"[\p{Lu}\p{Lo}][^\s/]*(?: [\p{Lu}\p{Lo}][^\s/]*){0,3}"
+# Where the keywords end and the authors start, if no `#` says so. The first that fits holds.
+_KEYWORDS_THEN_AUTHORS = [
+    regex.compile(pattern)
+    for pattern in (
+        r"(.*?)(?:…|\.\.\.)(.*?)(?:…|\.\.\.)?",
+        rf"({_MISSING}) (.*)",
+        rf"(.*) ({_MISSING})",
+        r"(\S+) (\S+)",
+        rf"(.*(?<![^\s/])\p{{Ll}}[^\s/]*) ({_NAME}(?:/{_NAME})*)",
+    )
+]
+
+
+def _read(source: Source) -> Records:
+    is_warned = False
+    for number, line in enumerate(source.lines(), 1):
+        parts = [part.strip() for part in _FIELD_END.split(f" {line}")]
+        if len(parts) == 4:
+            fits = (pattern.fullmatch(parts[2][:2000]) for pattern in _KEYWORDS_THEN_AUTHORS)
+            found = next(filter(None, fits), None) if len(parts[2]) <= 2000 else None
+            if found is None and parts[2] != _MISSING and not is_warned:
+                is_warned = True
+                logger.warning(
+                    "%s, line %d: no # parts the keywords from the authors. On such lines, "
+                    "all are read as keywords.",
+                    *(source.name, number),
+                )
+            parts[2:3] = map(str.strip, found.groups()) if found else (parts[2], "")
+        if len(parts) == 5:
+            title, abstract, *lists = ("" if part == _MISSING else part for part in parts)
+            keywords, authors, organizations = (map(_plain, _ITEM.findall(part)) for part in lists)
+            yield (
+                number,
+                filled(
+                    title=[_plain(title)],
+                    abstract=[_plain(abstract)],
+                    keywords=keywords,
+                    authors=authors,
+                    organizations=organizations,
+                ),
+            )
+        elif line.strip():
+            reason = f"expected 4 or 5 fields with ' # ' between them, found {len(parts)}"
+            report_unreadable(source, number, reason)
+
+
+def _plain(value: str) -> str:
+    return _ESCAPE.sub(r"\1", value)
+
+
+HASH_LINES = Format(_SIGNATURE, _read)
+
+
+def to_hash_line(paper: Paper) -> str:
+    fields = [paper.title], [paper.abstract], paper.keywords, paper.authors, paper.organizations
+    written = ("/".join(_SPECIAL.sub(r"\\\g<0>", v) for v in values if v) for values in fields)
+    return " # ".join(text or _MISSING for text in written) + "\n"

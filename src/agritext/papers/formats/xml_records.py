@@ -1,0 +1,78 @@
+"""The one reader for XML formats.
+
+Each record is cut from the text and parsed alone. So a broken record spoils no other, a root
+element is not needed, and the parser never sees a DTD: no entity can be expanded or fetched.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from agritext.files.sections import sections
+from agritext.files.source import Source
+from agritext.papers.formats.fields import Fields, Format, Records, report_unreadable
+
+Element = Any  # of lxml, which has no type hints
+
+_CDATA = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
+_UNESCAPED = re.compile(
+    rf"({_CDATA})|&(?!(?:amp|lt|gt|quot|apos);)|<(?![/!?]|[^\W\d][\w:.-]*(?:\s[^<>]*|/)?>)"
+    r"|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]",
+    re.DOTALL,
+)
+_ESCAPED = {"&": "&amp;", "<": "&lt;"}
+_PREFIX = re.compile(r"[<\s](?!xml)([A-Za-z_][\w.-]{0,40}):[A-Za-z_][\w.-]{0,80}\s*[=>/\s]", re.A)
+
+
+def xml_format(record: str, signature: str, describe: Callable[[Element], Fields]) -> Format:
+    """A format from patterns for the name of a record's element and for the format's own mark."""
+    start = re.compile(rf"<(?:{record})(?=[\s>])|(<!--.*?(?:-->|\Z)|{_CDATA})", re.DOTALL)
+    end = re.compile(rf"</(?:{record})\s*>")
+
+    def read(source: Source) -> Records:
+        from lxml import etree
+
+        parser = etree.XMLParser(
+            resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+        )
+        for index, (line, text) in enumerate(sections(source, start)):
+            ends = list(end.finditer(text))
+            if index and not ends:
+                report_unreadable(source, line, "it has no closing tag")
+            elif index:
+                try:
+                    yield line, describe(_parse(text[: ends[0].end()], parser))
+                except etree.XMLSyntaxError as error:
+                    report_unreadable(source, line, error.msg.partition(", line")[0].strip())
+            for stray in ends[1 if index else 0 :]:
+                if "-->" not in text[stray.end() :]:
+                    stray_line = line + text.count("\n", 0, stray.start())
+                    report_unreadable(source, stray_line, "it ends here, and has no opening tag")
+
+    return Format(re.compile(signature), read)
+
+
+def _parse(text: str, parser: Any) -> Element:
+    from lxml import etree
+
+    try:
+        return etree.fromstring(text.encode(), parser)
+    except etree.XMLSyntaxError:
+        # Home-made XML has `R&D`, `P<0.05` and `&nbsp;`. Prefixes were declared in the root.
+        text = _UNESCAPED.sub(lambda found: found[1] or _ESCAPED.get(found[0], " "), text)
+        prefixes = "".join(f' xmlns:{name}="urn:x"' for name in set(_PREFIX.findall(text)))
+        return etree.fromstring(f"<root{prefixes}>{text}</root>".encode(), parser)[0]
+
+
+def text_of(element: Element) -> str:
+    """With the text of inner elements such as `<i>`."""
+    return "".join(element.itertext()) if len(element) else element.text or ""
+
+
+def texts(element: Element, *paths: str) -> list[str]:
+    """The texts at the first of `paths` that has any."""
+    found: Iterable[list[str]] = (
+        [text for inner in element.iterfind(path) if (text := text_of(inner)).strip()]
+        for path in paths
+    )
+    return next(filter(None, found), [])

@@ -1,0 +1,67 @@
+"""A corpus dealt into training, validation and test parts, without holding it in memory."""
+
+import hashlib
+import marshal
+import math
+import tempfile
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+
+from agritext.errors import InputError
+from agritext.papers.record import Paper
+
+_PART_NAMES = {2: ("train", "test"), 3: ("train", "validation", "test")}
+
+
+def parse_shares(text: str) -> list[float]:
+    """`0.8,0.15,0.05` or `80,15,5`."""
+    try:
+        shares = [float(part) for part in text.split(",")]
+    except ValueError:
+        shares = []
+    is_whole = any(math.isclose(sum(shares), whole, rel_tol=0.011) for whole in (1, 100))
+    if len(shares) not in _PART_NAMES or min(shares) < 0 or not is_whole:
+        raise InputError(
+            f"--split: expected two or three shares that add up to 1, found {text}.\n"
+            "For example: --split 0.8,0.15,0.05"
+        )
+    return shares
+
+
+def part_names(shares: Sequence[float]) -> tuple[str, ...]:
+    return _PART_NAMES[len(shares)]
+
+
+def split_papers(
+    papers: Iterable[Paper], shares: Sequence[float], seed: int
+) -> Iterator[Iterator[Paper]]:
+    """The papers of each part, in their order. Use up one part before asking for the next.
+
+    A paper's lot follows from the seed and its text, so copies of it land in one part, and the
+    order of the files does not matter.
+    """
+    import numpy as np
+
+    with tempfile.TemporaryFile() as spool:
+        lots = array("q")
+        for paper in papers:
+            lots.append(_lot(paper, seed))
+            marshal.dump(vars(paper), spool)
+        ranks = np.searchsorted(np.sort(lots), lots)
+        ends = [round(len(lots) * total / sum(shares)) for total in accumulate(shares)]
+        parts = np.searchsorted(ends, ranks, side="right")
+
+        def members(part: int) -> Iterator[Paper]:
+            spool.seek(0)
+            for is_member in parts == part:
+                values = marshal.load(spool)
+                if is_member:
+                    yield Paper(**values)
+
+        yield from map(members, range(len(shares)))
+
+
+def _lot(paper: Paper, seed: int) -> int:
+    text = f"{seed}\n{paper.title or ''}\n{paper.abstract or paper.doi or paper.id}".casefold()
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], signed=True)
