@@ -36,6 +36,12 @@ def suggest(*first, second=(), abstract=ABSTRACT, candidates=1):
     return writer.suggest([abstract], candidates)[0]
 
 
+@pytest.mark.parametrize("species", ["Triticum vulgaris", "Zea mays", "T. vulgaris", "Beta alba"])
+def test_a_species_must_be_the_abstracts_in_both_halves(species):
+    fine = "Grain yield of B. vulgaris hybrids"
+    assert suggest(f"Grain yield of {species} hybrids", fine).generated == fine
+
+
 def test_the_model_reads_symbols_spelt_out():
     decoder = ScriptedDecoder([], [])
     TitleWriter(CheckedModel("scripted", decoder, beam=4)).write([ABSTRACT])

@@ -7,7 +7,7 @@ from rouge_score.rouge_scorer import RougeScorer
 from agritext import InputError, TitleWriter
 from agritext.papers.evaluation import evaluate_titles
 from agritext.papers.record import Paper
-from agritext.papers.rouge import VARIANTS, score_pairs, summarize
+from agritext.papers.rouge import VARIANTS, paired_test, score_pairs, summarize
 
 WORDS = ["Rice", "yields", "yielding", "of", "δ13C", "CO₂", "5µg", "Müller's", "2,4-D", "×", "ΔΔCt"]
 english = st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join)
@@ -58,3 +58,11 @@ def test_only_papers_with_a_title_and_an_abstract_are_scored():
     assert evaluation.models[0].rouge["rouge2"]["f1"].mean == 100
     with pytest.raises(InputError, match="--title-column"):
         evaluate_titles(partial, lead)
+
+
+def test_the_paired_test_tells_a_small_steady_gain_from_noise():
+    random = np.random.default_rng(0)
+    scores, noise = random.uniform(0, 100, (200, 3, 3)), random.normal(0, 3, (200, 3, 3))
+    assert paired_test(scores + noise + 1.5, scores)["rougeL"].p_value < 0.01
+    assert paired_test(scores + noise - noise.mean(0), scores)["rougeL"].p_value > 0.9
+    assert paired_test(scores, scores)["rouge1"].p_value == 1

@@ -16,8 +16,12 @@ FORMAT_VERSION = 1
 _MANIFEST = "model.json"
 
 
+def is_model_folder(path: Path) -> bool:
+    return (path / _MANIFEST).is_file()
+
+
 def _read_manifest(path: Path) -> dict[str, Any]:
-    if not (path / _MANIFEST).is_file():
+    if not is_model_folder(path):
         found = "no model.json in it" if path.is_dir() else "no such folder"
         raise InputError(f"{path}: expected an agritext model folder, found {found}.")
     try:
@@ -42,13 +46,21 @@ def _checksum(manifest: Mapping[str, Any]) -> int:
 
 def check_replaceable(path: Path) -> None:
     """A model replaces only nothing, an empty folder, or a folder that holds just a model."""
-    own = [_MANIFEST, *_read_manifest(path).get("files", ())] if (path / _MANIFEST).exists() else []
+    own = []
+    if is_model_folder(path):
+        manifest = _read_manifest(path)
+        own = [_MANIFEST, *manifest.get("files", ()), *manifest.get("extras", ())]
     refuse_deleting_others(path, own, "a model")
 
 
 def write_model(
-    path: Path, kind: str, description: Mapping[str, Any], files: Mapping[str, bytes]
+    path: Path,
+    kind: str,
+    description: Mapping[str, Any],
+    files: Mapping[str, bytes],
+    extras: Mapping[str, bytes] | None = None,
 ) -> None:
+    """`extras`, such as logs, belong to the folder, but the model opens without them."""
     check_replaceable(path)
     manifest = {
         "agritext": __version__,
@@ -56,10 +68,11 @@ def write_model(
         "kind": kind,
         **description,
         "files": {name: zlib.crc32(content) for name, content in files.items()},
+        **({"extras": list(extras)} if extras else {}),
     }
     text = json.dumps({**manifest, "checksum": _checksum(manifest)}, ensure_ascii=False, indent=1)
     with atomic_folder(path) as draft:
-        for name, content in {**files, _MANIFEST: text.encode()}.items():
+        for name, content in {**files, **(extras or {}), _MANIFEST: text.encode()}.items():
             (draft / name).parent.mkdir(exist_ok=True)
             (draft / name).write_bytes(content)
 

@@ -16,7 +16,7 @@ class Partial:
     def __init__(self, output: Path, key: str) -> None:
         output = output.resolve()
         self._root = output.with_name(f"{output.name}.partial")
-        self._folder = self._root / key
+        self.folder = self._root / key
         if (
             self._root.exists()
             and not (self._root / _MARKER).exists()
@@ -28,14 +28,14 @@ class Partial:
 
     def once(self, name: str, make: Callable[[], bytes]) -> bytes:
         """What `make` gave under this name in this or an earlier run."""
-        if not (self._folder / name).exists():
+        if not (self.folder / name).exists():
             content = make()
-            with atomic_file(self._folder / name) as draft:
+            with atomic_file(self.folder / name) as draft:
                 draft.write_bytes(content)
-        return (self._folder / name).read_bytes()
+        return (self.folder / name).read_bytes()
 
     def discard(self) -> None:
         """Other unfinished work for the same output stays."""
-        shutil.rmtree(self._folder)
+        shutil.rmtree(self.folder)
         if [path.name for path in self._root.iterdir()] == [_MARKER]:
             shutil.rmtree(self._root)

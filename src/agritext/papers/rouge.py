@@ -47,6 +47,11 @@ class Estimate:
     high: float
 
 
+@dataclass(frozen=True)
+class Difference(Estimate):
+    p_value: float
+
+
 Rouge = dict[str, dict[str, Estimate]]
 """Estimates by variant, then by measure."""
 
@@ -70,4 +75,18 @@ def summarize(scores: NDArray[np.float64], seed: int = 0) -> Rouge:
     return {
         variant: {measure: Estimate(*three) for measure, three in zip(MEASURES, row, strict=True)}
         for variant, row in zip(VARIANTS, figures, strict=True)
+    }
+
+
+def paired_test(
+    scores: NDArray[np.float64], others: NDArray[np.float64], seed: int = 0
+) -> dict[str, Difference]:
+    """F1 less the other's, by variant, with the two-sided p-value of a sign-flipping test."""
+    gaps = scores - others
+    random, f1 = np.random.default_rng(seed), gaps[..., -1]
+    by_chance = np.array([random.choice([-1, 1], len(f1)) @ f1 for _ in range(RESAMPLES)])
+    as_large = (np.abs(by_chance) >= np.abs(f1.sum(axis=0)) - 1e-6).sum(axis=0)
+    return {
+        variant: Difference(**vars(estimates["f1"]), p_value=(int(count) + 1) / (RESAMPLES + 1))
+        for (variant, estimates), count in zip(summarize(gaps, seed).items(), as_large, strict=True)
     }

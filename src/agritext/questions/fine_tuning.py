@@ -3,7 +3,6 @@
 import logging
 import math
 import re
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +14,7 @@ import transformers
 from agritext.errors import InputError
 from agritext.questions.encoder import MOST_TOKENS, Encoder
 from agritext.runtime.arrays import Floats, Integers
-from agritext.runtime.conversion import convert
+from agritext.runtime.conversion import converted_files
 from agritext.runtime.machine import Device, choose_device
 from agritext.runtime.pretrained import ModelUnavailableError, fetch
 from agritext.runtime.progress import progress
@@ -82,7 +81,7 @@ class Tuner:
             folder = Path(name) if Path(name).is_dir() else fetch(name)
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
             self._model: Any = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32)
-            self._export()
+            converted_files(self._model, self._tokenizer)
         except ModelUnavailableError as error:
             raise InputError(f"{error}\n--preset fast needs no download.") from None
         except (OSError, ValueError) as error:
@@ -123,7 +122,9 @@ class Tuner:
             finally:
                 torch.set_num_threads(earlier_threads)
         head, bias = (part.detach().cpu().numpy() for part in self._head.parameters())
-        return Encoder(self._export(), np.ascontiguousarray(head.T), bias), logits
+        return Encoder(
+            converted_files(self._model, self._tokenizer), np.ascontiguousarray(head.T), bias
+        ), logits
 
     def _prepare(self, rows: Integers, classes: int) -> tuple[torch.optim.Optimizer, float]:
         layers = next(m for m in self._model.modules() if isinstance(m, torch.nn.ModuleList))
@@ -222,11 +223,3 @@ class Tuner:
             optimizer.step()
             optimizer.zero_grad()
             advance()
-
-    def _export(self) -> dict[str, bytes]:
-        with tempfile.TemporaryDirectory() as folder:
-            tuned, converted = Path(folder, "tuned"), Path(folder, "converted")
-            self._model.save_pretrained(tuned)
-            self._tokenizer.save_pretrained(tuned)
-            convert(tuned, converted)
-            return {path.name: path.read_bytes() for path in sorted(converted.iterdir())}

@@ -1,6 +1,7 @@
 """`agritext papers evaluate`."""
 
-from dataclasses import asdict
+import logging
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -12,11 +13,16 @@ from agritext.cli.papers.options import MODEL_HELP, AbstractColumn, Beam, TitleC
 if TYPE_CHECKING:
     from agritext.papers.evaluation import Evaluation
 
+logger = logging.getLogger(__name__)
+
 
 def evaluate(
-    files: Annotated[list[str], Argument(help="Tables of abstracts with their real titles.")],
+    files: Annotated[list[str], Argument(help="Papers with abstracts and their real titles.")],
     models: Annotated[
         list[str] | None, Option("--model", help=f"{MODEL_HELP} Repeat it to compare several.")
+    ] = None,
+    report: Annotated[
+        Path | None, Option(help="Write an .html page that compares the models.")
     ] = None,
     beam: Beam = 4,
     stem: Annotated[bool, Option(help="Match English words by their Porter stems.")] = True,
@@ -30,12 +36,15 @@ def evaluate(
     device: DeviceOption = "auto",
 ) -> None:
     """Score written titles against the real ones with ROUGE."""
+    from agritext.files.paths import expand_paths, refuse_overwriting_input
     from agritext.papers.evaluation import evaluate_titles, scorable
     from agritext.papers.reading import read_papers
     from agritext.papers.titles.writer import TitleWriter
 
+    paths = expand_paths(files)
+    refuse_overwriting_input(report, paths)
     records = read_papers(
-        files,
+        paths,
         abstract_column=abstract_column,
         title_column=title_column,
         sheet=sheet,
@@ -47,8 +56,13 @@ def evaluate(
         for model in models or ["default"]
     }
     evaluation = evaluate_titles(papers, writers, seed, stem)
+    if report:
+        from agritext.reports.titles import write_comparison
+
+        write_comparison(evaluation, f"Titles for {', '.join(p.name for p in paths)}", report)
+        logger.info("Wrote %s.", report)
     if as_json:
-        print_json_lines([asdict(evaluation)])
+        print_json_lines([evaluation.summary()])
     else:
         print_evaluation(evaluation)
 
@@ -68,4 +82,7 @@ def print_evaluation(evaluation: "Evaluation") -> None:
     for scores in evaluation.models:
         if scores.key_sentences:
             print(f"{scores.model} gave the key sentence for {scores.key_sentences:,} of them.")
+    for pair in evaluation.comparisons:
+        gap = pair.f1["rougeL"]
+        print(f"ROUGE-L of {pair.model} less {pair.other}: {gap.mean:+.1f} (p = {gap.p_value:.3f})")
     print(f"Signature: {evaluation.signature}")

@@ -4,10 +4,18 @@
 
 import unicodedata
 from collections.abc import Callable
+from itertools import pairwise
 
 import regex
 
-from agritext.papers.titles.words import is_content_word, terms, words
+from agritext.papers.titles.words import (
+    SPACED_WORD,
+    WORD,
+    is_content_word,
+    terms,
+    word_count,
+    words,
+)
 
 _SPECIAL_TOKEN = regex.compile(r"</?(?:unk|pad|s|mask|extra_id_\d+)>|[⁇\ufffd]")
 _NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
@@ -15,8 +23,17 @@ _NUMBER_NAMES = "two three four five six seven eight nine ten eleven twelve".spl
 _NUMBER_WORDS = {name: str(value) for value, name in enumerate(_NUMBER_NAMES, 2)} | {
     name: name for name in ("twenty", "thirty", "forty", "fifty", "hundred", "thousand", "million")
 }
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_CHINESE_REPEAT = regex.compile(r"(\p{Han}{2,3})\1|(\p{Han}{4}).*\2")
 _GENE_LIKE = regex.compile(r"\p{L}\p{N}|\p{N}\p{L}|.\p{Lu}")
+_BINOMIAL = regex.compile(
+    r"\b(\p{Lu}\.|\p{Lu}\p{Ll}*(?:a|um|us|is|as|ys|es|on|er|ine|ale|[aeiy]x|o)) "
+    r"(\p{Ll}+(?:a|ae|um|us|is|i|ens|ans|ense|ale|oides|are|color|ax)|mays|max)\b"
+)
+_ENGLISH_LIKE_LATIN = regex.compile(
+    r".*(?:ous|[eoy]sis|virus|bacteri(?:a|um)|biota|beans|scale|sense|pathogens|peas?|ware)"
+    r"|algae|analysis|area|basis|care|compare|consensus|data|defense|focus|fung(?:i|us)|gardens"
+    r"|genus|inocul(?:a|um)|larvae?|loc(?:i|us)|means|medi(?:a|um)|organs|plus|status|versus"
+)
 _FEWEST_WORDS = 3
 _LEAST_SHARE_FROM_ABSTRACT = 0.5
 
@@ -27,7 +44,9 @@ class TitleCheck:
     def __init__(self, abstract: str, is_rare: Callable[[str], bool]) -> None:
         abstract = unicodedata.normalize("NFKC", abstract)
         self._numbers = _numbers(abstract)
-        self._words = {word.removesuffix("s") for word in words(abstract)}
+        self._written = set(words(abstract))
+        self._words = {word.removesuffix("s") for word in self._written}
+        self._word_pairs = set(pairwise(words(abstract)))
         self._terms = terms(abstract)
         self._is_rare = is_rare
 
@@ -36,18 +55,34 @@ class TitleCheck:
         title = unicodedata.normalize("NFKC", title)
         if _SPECIAL_TOKEN.search(title):
             return "an unknown token"
-        if len(words(title)) < _FEWEST_WORDS:
+        if word_count(title) < _FEWEST_WORDS:
             return "too few words"
-        if first_repeat(title) is not None:
+        if first_repeat(title) is not None or _CHINESE_REPEAT.search(title):
             return "a repeated phrase"
         if not _numbers(title) <= self._numbers:
             return "a number that the abstract lacks"
-        if any(map(self._is_invented_name, _WORD.findall(title))):
+        if any(
+            self._is_invented_species(*name) for name in _BINOMIAL.findall(title, overlapped=True)
+        ):
+            return "a species that the abstract lacks"
+        if any(map(self._is_invented_name, SPACED_WORD.findall(title))):
             return "a name that the abstract lacks"
         about = terms(title)
         if len(about & self._terms) < _LEAST_SHARE_FROM_ABSTRACT * max(len(about), 1):
             return "little in common with the abstract"
         return None
+
+    def _is_invented_species(self, genus: str, epithet: str) -> bool:
+        """Both halves may be in the abstract and still not belong together: `Oryza aestivum`."""
+        genus = genus.removesuffix(".").casefold()
+        if _ENGLISH_LIKE_LATIN.fullmatch(epithet) or not is_content_word(epithet):
+            return False
+        if len(genus) == 1:
+            return not any(a.startswith(genus) and b == epithet for a, b in self._word_pairs)
+        is_abbreviated = genus in self._written and (genus[0], epithet) in self._word_pairs
+        return not (
+            (genus, epithet) in self._word_pairs or is_abbreviated or not is_content_word(genus)
+        )
 
     def _is_invented_name(self, word: str) -> bool:
         folded = word.casefold()
@@ -58,8 +93,8 @@ class TitleCheck:
 
 def first_repeat(text: str) -> int | None:
     """Where `text` begins to repeat a word at once, or a phrase that it already had."""
-    starts: list[int] = [found.start() for found in _WORD.finditer(text)]
-    folded = [word.casefold() for word in _WORD.findall(text)]
+    starts: list[int] = [found.start() for found in WORD.finditer(text)]
+    folded = [word.casefold() for word in WORD.findall(text)]
     seen = set()
     for index, word in enumerate(folded):
         # Figures and initials do repeat at once: "2,2-dimethyl", "N:N".

@@ -21,6 +21,15 @@ class Suggestion:
         return self.candidates[0] if self.candidates else None
 
 
+@dataclass(frozen=True)
+class Attention:
+    """How much each of a title's tokens (rows) drew on each token that the model read."""
+
+    source: list[str]
+    title: list[str]
+    weights: list[list[float]]
+
+
 class TitleMethod(Protocol):
     def suggest(self, abstracts: Sequence[Sentences], count: int) -> list[Suggestion]:
         """From one to `count` different titles for each abstract."""

@@ -8,13 +8,12 @@ import regex
 
 from agritext.papers.titles.checks import TitleCheck, first_repeat
 from agritext.papers.titles.method import Sentences, Suggestion
-from agritext.papers.titles.symbols import Symbols, spell_out
+from agritext.papers.titles.symbols import Knows, Symbols, spell_out
 from agritext.papers.titles.textrank import rank_sentences
-from agritext.papers.titles.words import words
+from agritext.papers.titles.words import WORD, word_count
 
 KEY_SENTENCE = "key sentence"
 
-_LETTER = regex.compile(r"\p{L}")
 _MOST_UNREADABLE_LETTERS = 0.1
 _FEWEST_ABSTRACT_WORDS = 8
 _NARROWEST_RETRY = 8
@@ -48,7 +47,7 @@ class _Draft:
         title = self._symbols.restore(" ".join(raw_title.split()))
         fault = "a lost symbol" if title is None else self._check.fault(title)
         if title and not fault:
-            self.titles.setdefault(tuple(words(title)), _without_full_stop(title))
+            self.titles.setdefault(tuple(WORD.findall(title.casefold())), _without_full_stop(title))
         self._fault = self._fault or fault
 
     def suggestion(self, method: str, count: int) -> Suggestion:
@@ -81,14 +80,35 @@ class CheckedModel:
                 draft.offer(title)
 
 
+@dataclass(frozen=True)
+class UncheckedModel:
+    """A method that gives whatever a model writes, as the title paper did."""
+
+    name: str
+    decoder: Decoder
+    beam: int
+
+    def suggest(self, abstracts: Sequence[Sentences], count: int) -> list[Suggestion]:
+        sources = [[spell_out(s, self.decoder.knows) for s in sentences] for sentences in abstracts]
+        decoded = self.decoder.decode(sources, max(self.beam, count), retry=False)
+        return [
+            Suggestion(tuple(dict.fromkeys(map(str.strip, titles)))[:count], self.name)
+            if titles
+            else Suggestion(note="the model's titles had no end")
+            for titles in decoded
+        ]
+
+
+def is_readable(text: str, knows: Knows) -> bool:
+    unknown = sum(text.count(c) for c in set(text) if c.isalpha() and not knows(c))
+    return not unknown or unknown <= _MOST_UNREADABLE_LETTERS * sum(map(str.isalpha, text))
+
+
 def _obstacle(text: str, decoder: Decoder) -> str | None:
     """Why the model could write only noise for `text`."""
-    letters = _LETTER.findall(text)
-    if sum(not decoder.knows(letter) for letter in letters) > _MOST_UNREADABLE_LETTERS * len(
-        letters
-    ):
+    if not is_readable(text, decoder.knows):
         return "the model cannot read the abstract's language"
-    if len(words(text)) < _FEWEST_ABSTRACT_WORDS:
+    if word_count(text) < _FEWEST_ABSTRACT_WORDS:
         return "the abstract is too short for the model"
     return None
 

@@ -4,20 +4,19 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import ctranslate2
-from tokenizers import Tokenizer
 
 from agritext.errors import InputError
 from agritext.papers.titles.method import Sentences
-from agritext.papers.titles.selection import select_sentences
+from agritext.papers.titles.subwords import Subwords
 from agritext.runtime.machine import Device, choose_device, thread_count
 from agritext.runtime.progress import progress
 
 _BATCH_HYPOTHESES = {"cpu": 32, "cuda": 256}
-_RARE_WORD_TOKENS = 3
+_TOKENIZER = "tokenizer.json"
 
 
 @dataclass(frozen=True)
@@ -34,43 +33,48 @@ class Seq2SeqSettings:
 
 class Seq2SeqDecoder:
     def __init__(
-        self, folder: Path, settings: Seq2SeqSettings, threads: int | None, device: Device
+        self,
+        model: Path | dict[str, bytes],
+        settings: Seq2SeqSettings,
+        threads: int | None,
+        device: Device,
     ) -> None:
+        """`model` is a converted model's folder, or its files."""
         self.settings = settings
         place = choose_device(device, device != "cpu" and ctranslate2.get_cuda_device_count() > 0)
         # Replicas share their weights, and one on each core beats one spread over all cores.
         self._replicas = thread_count(threads) if place == "cpu" else 1
         self._batch_hypotheses = _BATCH_HYPOTHESES[place]
+        is_folder = isinstance(model, Path)
+        name = str(model) if is_folder else "the model"
         try:
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            tokenizer = (
+                (model / _TOKENIZER).read_bytes() if isinstance(model, Path) else model[_TOKENIZER]
+            )
+            self._subwords = Subwords(tokenizer)
             self._translator = ctranslate2.Translator(
-                str(folder),
+                name,
                 place,
                 compute_type=settings.compute_type,
                 inter_threads=self._replicas,
                 intra_threads=1,
+                files=None if is_folder else model,
             )
         except Exception as error:  # tokenizers raises nothing more specific
             raise InputError(
-                f"{folder}: expected an encoder-decoder model such as T5 ({error}).\n"
+                f"{name}: expected an encoder-decoder model such as T5 ({error}).\n"
                 "If it is a damaged copy in the cache, delete the folder and run again."
             ) from None
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self.knows = cache(self._survives_tokenizer)
+
+    def knows(self, character: str) -> bool:
+        return self._subwords.knows(character)
 
     def is_rare(self, word: str) -> bool:
-        spellings = (word.lower(), word.title())
-        return all(len(self._tokens(spelling)) >= _RARE_WORD_TOKENS for spelling in spellings)
+        return self._subwords.is_rare(word)
 
     def source_tokens(self, sentences: Sentences) -> list[str]:
-        """What the model reads: the prompt, then as much of the abstract as it has room for."""
-        room = self.settings.abstract_tokens
-        sizes = [len(self._tokens(sentence)) for sentence in sentences]
-        text = " ".join(select_sentences(sentences, sizes, room))
-        encoding = self._tokenizer.encode(self.settings.prompt + text, add_special_tokens=False)
-        encoding.truncate(len(self._tokens(self.settings.prompt)) + room)
-        return list(self._tokenizer.post_process(encoding).tokens)
+        prompt, room = self.settings.prompt, self.settings.abstract_tokens
+        return list(self._subwords.source(sentences, prompt, room).tokens)
 
     def decode(self, abstracts: Sequence[Sentences], beam: int, retry: bool) -> list[list[str]]:
         sources = [tuple(self.source_tokens(sentences)) for sentences in abstracts]
@@ -105,19 +109,11 @@ class Seq2SeqDecoder:
             no_repeat_ngram_size=3 if retry else 0,
         )
         return {
-            source: [self._text(title) for title in result.hypotheses if self._has_ended(title)]
+            source: [
+                self._subwords.text(title) for title in result.hypotheses if self._has_ended(title)
+            ]
             for source, result in zip(sources, results, strict=True)
         }
 
     def _has_ended(self, tokens: list[str]) -> bool:
         return len(tokens) < self.settings.most_title_tokens
-
-    def _tokens(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
-
-    def _text(self, tokens: list[str]) -> str:
-        ids = (self._tokenizer.token_to_id(token) for token in tokens)
-        return str(self._tokenizer.decode([index for index in ids if index is not None]))
-
-    def _survives_tokenizer(self, character: str) -> bool:
-        return character in self._tokenizer.decode(self._tokens(character))

@@ -23,7 +23,8 @@ _SPELLINGS = {
 }
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _GREEK_NAME = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (?:FINAL )?(\w+)")
-_PIECE = r"[\p{L}\p{M}\p{N}\p{So}×✕∆·∙⋅′⁺⁻₊₋]+"
+_PIECE = r"(?:(?!\p{Han})[\p{L}\p{M}\p{N}\p{So}×✕∆·∙⋅′⁺⁻₊₋])+"
+_IN_WORD = r"(?:(?!\p{Han})[\p{L}\p{N}])"
 _JOINER = "-‐‑–−"
 _COMPOUND = regex.compile(rf"{_PIECE}(?:[{_JOINER}]{_PIECE})*")
 _LONGEST_COMPOUND = 60
@@ -82,7 +83,7 @@ class Symbols:
         # Words that are already whole match too, so that no part of them is taken for a loss.
         whole = {word.casefold() for originals in forms.values() for word in originals}
         pattern = regex.compile(
-            r"(?<![\p{L}\p{N}])(\L<forms>)(?=s?(?![\p{L}\p{N}]))",
+            rf"(?<!{_IN_WORD})(\L<forms>)(?=s?(?!{_IN_WORD}))",
             regex.IGNORECASE,
             forms=[*whole, *forms],
         )

@@ -2,9 +2,14 @@
 
 # ruff: noqa: SIM905 (word lists read best as text)
 
+import unicodedata
+
 import regex
 
-_WORD = regex.compile(r"[[\p{L}\p{M}\p{N}]--\p{Han}]+", regex.V1)
+WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+SHARED_SCRIPTS = ("LATIN", "GREEK")  # science writes names and symbols in them in any language
+
+SPACED_WORD = regex.compile(r"[[\p{L}\p{M}\p{N}]--\p{Han}]+", regex.V1)
 _HAN_PAIR = regex.compile(r"\p{Han}{2}")
 _STEM_LETTERS = 6
 _FUNCTION_WORDS = frozenset(
@@ -18,7 +23,17 @@ _FUNCTION_WORDS = frozenset(
 
 def words(text: str) -> list[str]:
     """The case-folded words of scripts that space them."""
-    return list(_WORD.findall(text.casefold()))
+    return list(SPACED_WORD.findall(text.casefold()))
+
+
+def word_count(text: str) -> int:
+    """A Chinese word has about two characters."""
+    return len(words(text)) + len(_HAN_PAIR.findall(text))
+
+
+def script(letter: str) -> str:
+    """Such as LATIN, CJK or CYRILLIC."""
+    return unicodedata.name(letter, "").partition(" ")[0]
 
 
 def is_content_word(word: str) -> bool:

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from agritext.errors import InputError
 from agritext.files.limits import ABSTRACT_CHARACTERS, check_length
+from agritext.files.model_folder import is_model_folder, read_model
 from agritext.papers.cleaning import prose_sentences
 from agritext.papers.titles.lead import LEAD
-from agritext.papers.titles.method import Suggestion, TitleMethod
-from agritext.papers.titles.neural import CheckedModel
+from agritext.papers.titles.method import Attention, Suggestion, TitleMethod
+from agritext.papers.titles.neural import CheckedModel, Decoder, UncheckedModel
+from agritext.papers.titles.stored import KIND, open_decoder
+from agritext.papers.titles.symbols import spell_out
 from agritext.papers.titles.textrank import TEXTRANK
 from agritext.runtime.machine import Device
 from agritext.runtime.pretrained import ModelUnavailableError, converted
@@ -29,8 +32,9 @@ _NO_ABSTRACT = Suggestion(note="no abstract")
 class TitleWriter:
     """Writes a title for each abstract. Get one from `TitleWriter.load`."""
 
-    def __init__(self, method: TitleMethod) -> None:
+    def __init__(self, method: TitleMethod, preset: str | None = None) -> None:
         self._method = method
+        self.preset = preset  # of a model from `papers train`
 
     @classmethod
     def load(
@@ -45,19 +49,32 @@ class TitleWriter:
         _check_range(beam, WIDEST_BEAM, "a beam width")
         if isinstance(model, str) and model in _SENTENCE_PICKERS:
             return cls(_SENTENCE_PICKERS[model])
-
-        from agritext.papers.titles.seq2seq import Seq2SeqDecoder, Seq2SeqSettings
-
         source = DEFAULT_MODEL if model in (None, "default") else _locate(model or "")
-        try:
-            folder = converted(source)
-        except ModelUnavailableError as error:
-            raise ModelUnavailableError(
-                f"{error}\nRun this once with a network connection, "
-                "or use --model textrank, which needs no download."
-            ) from error
-        decoder = Seq2SeqDecoder(folder, Seq2SeqSettings(), threads, device)
-        return cls(CheckedModel(str(source), decoder, beam))
+        preset = None
+        if isinstance(source, Path) and is_model_folder(source):
+            description, files = read_model(source, KIND)
+            decoder, preset = (
+                open_decoder(description, files, threads, device),
+                description["preset"],
+            )
+        else:
+            decoder = _pretrained_decoder(source, threads, device)
+        return cls(CheckedModel(str(source), decoder, beam), preset)
+
+    def unchecked(self) -> "TitleWriter":
+        """The same model, without the step after decoding."""
+        method = self._method
+        if isinstance(method, CheckedModel):
+            method = UncheckedModel(method.name, method.decoder, method.beam)
+        return TitleWriter(method, self.preset)
+
+    def attention(self, abstract: str, title: str) -> Attention | None:
+        """Where an LSTM model looks as it writes `title`; None for other models."""
+        decoder: Any = getattr(self._method, "decoder", None)
+        if not hasattr(decoder, "attention"):
+            return None
+        title, *sentences = (spell_out(s, decoder.knows) for s in (title, *_prose(abstract, 1)))
+        return decoder.attention(sentences, title)
 
     def write(self, abstracts: Iterable[str | None]) -> list[str | None]:
         """A title for each abstract, in order; None where there is no abstract."""
@@ -71,6 +88,19 @@ class TitleWriter:
         prose = [_prose(abstract, number) for number, abstract in enumerate(abstracts, 1)]
         suggestions = iter(self._method.suggest(list(filter(None, prose)), candidates))
         return [next(suggestions) if sentences else _NO_ABSTRACT for sentences in prose]
+
+
+def _pretrained_decoder(source: str | Path, threads: int | None, device: Device) -> Decoder:
+    from agritext.papers.titles.seq2seq import Seq2SeqDecoder, Seq2SeqSettings
+
+    try:
+        folder = converted(source)
+    except ModelUnavailableError as error:
+        raise ModelUnavailableError(
+            f"{error}\nRun this once with a network connection, "
+            "or use --model textrank, which needs no download."
+        ) from error
+    return Seq2SeqDecoder(folder, Seq2SeqSettings(), threads, device)
 
 
 def _locate(model: str | Path) -> str | Path:

@@ -1,0 +1,79 @@
+"""`agritext papers train`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from agritext.cli.options import DeviceOption, Encoding, Json, Seed, Sheet, Threads
+from agritext.cli.output import print_json_lines
+from agritext.cli.papers.options import AbstractColumn, TitleColumn
+
+
+def train(
+    files: Annotated[list[str], Argument(help="Papers with titles and abstracts.")],
+    output: Annotated[Path, Option("--output", "-o", help="The model folder to write.")],
+    preset: Annotated[
+        Literal["finetune", "lstm", "paper"],
+        Option(help="lstm needs no download and reads Chinese; paper is the published method."),
+    ] = "finetune",
+    base: Annotated[
+        str | None,
+        Option(
+            help="The model to fine-tune: a Hugging Face name or a folder.",
+            show_default="facebook/bart-base",
+        ),
+    ] = None,
+    max_minutes: Annotated[
+        float | None,
+        Option(help="Stop after this long.", show_default="60, or no limit with --max-steps"),
+    ] = None,
+    max_steps: Annotated[int | None, Option(min=1, help="Train for this many batches.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with a run that was killed.")] = False,
+    seed: Seed = 0,
+    as_json: Json = False,
+    abstract_column: AbstractColumn = None,
+    title_column: TitleColumn = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    threads: Threads = None,
+    device: DeviceOption = "auto",
+) -> None:
+    """Train a title model on your own papers."""
+    from agritext import read_papers
+    from agritext.files.paths import expand_paths, refuse_overwriting_input
+    from agritext.papers.training.trainer import train_titles
+
+    paths = expand_paths(files)
+    refuse_overwriting_input(output, paths)
+    papers = read_papers(
+        paths,
+        abstract_column=abstract_column,
+        title_column=title_column,
+        sheet=sheet,
+        encoding=encoding,
+    )
+    facts = train_titles(
+        papers,
+        output,
+        preset,
+        base=base,
+        max_minutes=max_minutes,
+        max_steps=max_steps,
+        seed=seed,
+        resume=resume,
+        threads=threads,
+        device=device,
+    )
+    if not facts:  # under torchrun, the first process speaks for all
+        return
+    if as_json:
+        print_json_lines([{"model": str(output), **facts}])
+        return
+    held_out = facts["validation"]
+    print(
+        f"Took {facts['steps']:,} steps on {facts['pairs']['training']:,} papers, "
+        f"and kept step {facts['best_step']:,}: {output}\n"
+        f"ROUGE-1, -2 and -L of greedy titles for {held_out['papers']:,} held-out papers: "
+        f"{held_out['rouge1']:.1f}, {held_out['rouge2']:.1f}, {held_out['rougeL']:.1f}"
+    )

@@ -1,0 +1,1 @@
+"""The title paper's network, and its smaller sibling that copies."""

@@ -1,0 +1,1 @@
+"""Training title models: one pipeline, one loop and one kind of folder for every preset."""

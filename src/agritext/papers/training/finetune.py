@@ -1,0 +1,132 @@
+"""A pretrained encoder-decoder, as the training loop sees it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+import transformers
+from torch.nn.utils.rnn import pad_sequence
+
+from agritext.errors import InputError
+from agritext.papers.titles.neural import is_readable
+from agritext.papers.titles.seq2seq import Seq2SeqSettings
+from agritext.papers.titles.spelling import inner_words, sentence_case, usual_spellings
+from agritext.papers.titles.subwords import Subwords
+from agritext.papers.titles.symbols import spell_out
+from agritext.papers.training.learner import Exported
+from agritext.papers.training.pairs import Pair, keep
+from agritext.papers.training.settings import Pretrained
+from agritext.runtime.conversion import converted_files
+from agritext.runtime.pretrained import ModelUnavailableError, fetch
+
+_NO_LABEL = -100
+# On a CPU the time is better spent on more records than on the lower layers' gradients.
+_FROZEN_ENCODER_SHARE = 2 / 3
+_SPELLING_SAMPLE = 5000
+
+
+class Ids(NamedTuple):
+    source: list[int]
+    title: list[int]
+
+
+class FineTuner:
+    def __init__(self, settings: Pretrained, device: str) -> None:
+        self._settings, self._device = settings, device
+        self._tokenizer, self._model = _load(settings.base)
+        self._subwords = Subwords(self._tokenizer.backend_tokenizer.to_str().encode())
+        self._spellings: dict[str, str] = {}
+        follows_orders = "t5" in self._model.config.model_type
+        self._decoding = Seq2SeqSettings(
+            prompt=Seq2SeqSettings.prompt if follows_orders else "",
+            abstract_tokens=settings.abstract_tokens,
+            length_penalty=settings.length_penalty,
+        )
+
+        encoder, decoder = map(_layers, (self._model.get_encoder(), self._model.get_decoder()))
+        frozen = round(_FROZEN_ENCODER_SHARE * len(encoder)) if device == "cpu" else 0
+        self._trained = encoder[frozen:] + decoder
+        self._model.requires_grad_(False).to(device).eval()
+        self._trained.requires_grad_(True)
+
+    @property
+    def network(self) -> torch.nn.Module:
+        return self._model
+
+    def readable(self, pairs: Sequence[Pair]) -> list[Pair]:
+        """The pairs in the model's languages. From them it also learns how words are spelt."""
+        kept = keep(
+            pairs,
+            lambda pair: is_readable(
+                spell_out(" ".join((*pair.sentences, pair.title)), self._subwords.knows),
+                self._subwords.knows,
+            ),
+            f"{self._settings.base} cannot read their language",
+            "Use --preset lstm, or name a model for that language with --base.",
+        )
+        sentences = (sentence for pair in kept[:_SPELLING_SAMPLE] for sentence in pair.sentences)
+        self._spellings = usual_spellings(inner_words(sentences))
+        return kept
+
+    def example(self, pair: Pair) -> Ids:
+        title = sentence_case(pair.title, pair.sentences, self._spellings).rstrip(".")
+        title, *sentences = (
+            spell_out(text, self._subwords.knows) for text in (title, *pair.sentences)
+        )
+        prompt, room = self._decoding.prompt, self._settings.training_tokens
+        return Ids(
+            self._subwords.source(sentences, prompt, room).ids,
+            self._subwords.encode(title, self._decoding.most_title_tokens).ids,
+        )
+
+    def loss(self, examples: Sequence[Ids], epoch: int | None) -> torch.Tensor:
+        # Dropout guards against learning records by heart, which takes a second sight of them.
+        self._trained.train(bool(epoch))
+        sources = self._padded([example.source for example in examples])
+        return self._model(
+            input_ids=sources.clamp(min=0),
+            attention_mask=sources != _NO_LABEL,
+            labels=self._padded([example.title for example in examples]),
+            use_cache=False,
+        ).loss
+
+    def draw_graph(self, board: Any, examples: Sequence[Ids]) -> None:
+        board.add_text("network", f"<pre>{self._model}</pre>")
+
+    def export(self) -> Exported:
+        try:
+            files = converted_files(self._model, self._tokenizer)
+        except ValueError as error:
+            raise _unsuitable(self._settings.base, error) from None
+        return Exported({"seq2seq": asdict(self._decoding)}, files)
+
+    def _padded(self, rows: list[list[int]]) -> torch.Tensor:
+        tensors = [torch.tensor(row) for row in rows]
+        return pad_sequence(tensors, batch_first=True, padding_value=_NO_LABEL).to(self._device)
+
+
+def _load(base: str) -> tuple[Any, Any]:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        local = Path(base).expanduser()
+        folder = local if local.is_dir() else fetch(base.removeprefix("hf:"))
+        return (
+            transformers.AutoTokenizer.from_pretrained(folder),
+            transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32),
+        )
+    except ModelUnavailableError as error:
+        raise InputError(f"{error}\n--preset lstm needs no download.") from None
+    except (OSError, ValueError) as error:
+        raise _unsuitable(base, error) from None
+
+
+def _unsuitable(base: str, error: Exception) -> InputError:
+    reason = str(error).partition("\n")[0][:200]
+    return InputError(f"{base}: expected a Transformers model such as BART or T5 ({reason}).")
+
+
+def _layers(stack: torch.nn.Module) -> torch.nn.ModuleList:
+    return next(part for part in stack.modules() if isinstance(part, torch.nn.ModuleList))

@@ -1,0 +1,99 @@
+"""The presets of `papers train`."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from agritext.errors import InputError
+from agritext.papers.titles.lstm.settings import LstmSettings
+
+DEFAULT_MINUTES = 60
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    base: str = "facebook/bart-base"
+    # A step costs in proportion to its tokens, and more records teach more than longer ones.
+    training_tokens: int = 176
+    abstract_tokens: int = 256
+    length_penalty: float = 1.25
+
+
+@dataclass(frozen=True)
+class Settings:
+    preset: str
+    network: Pretrained | LstmSettings
+    optimizer: Literal["adam", "sgd"]
+    rate: float
+    batch_size: int
+    gradient_norm: float
+    epochs: int
+    patience: int | None = 3  # validations in a row with no new best
+    published_filter: bool = False
+    validation_share: float = 0.1
+    test_share: float = 0
+    most_held_out: int | None = 500  # None: the whole share, as published
+    most_validated: int = 500
+
+
+_PRESETS = (
+    Settings(
+        "finetune",
+        Pretrained(),
+        optimizer="adam",
+        rate=1e-4,
+        batch_size=16,
+        gradient_norm=1,
+        epochs=4,
+        most_held_out=96,
+    ),
+    Settings(
+        "lstm",
+        LstmSettings(
+            vocabulary=20_000,
+            fewest_uses=3,
+            written_words=3000,
+            opening_sentences=None,
+            source_tokens=160,
+            layers=1,
+            encoder_width=128,
+            attention_width=64,
+            output_width=128,
+            dropout=0.2,
+            copies=True,
+            softmax_samples=None,
+            fewest_title_tokens=8,
+            most_title_tokens=40,
+        ),
+        optimizer="adam",
+        rate=3e-3,
+        batch_size=32,
+        gradient_norm=2,
+        epochs=15,
+    ),
+    Settings(
+        "paper",
+        LstmSettings(),
+        optimizer="sgd",
+        rate=0.15,
+        batch_size=4,
+        gradient_norm=2,
+        epochs=12,  # the paper's 130,500 steps, on its 43,727 training records
+        patience=None,
+        published_filter=True,
+        validation_share=0.15,
+        test_share=0.05,
+        most_held_out=None,
+    ),
+)
+PRESETS = {settings.preset: settings for settings in _PRESETS}
+
+
+def choose_settings(preset: str, base: str | None = None) -> Settings:
+    if preset not in PRESETS:
+        raise InputError(f"Expected the preset {', '.join(PRESETS)}, found {preset}.")
+    settings = PRESETS[preset]
+    if base is None:
+        return settings
+    if not isinstance(settings.network, Pretrained):
+        raise InputError(f"The {preset} preset starts from nothing. --base is for finetune.")
+    return replace(settings, network=replace(settings.network, base=base))

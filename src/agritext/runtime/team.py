@@ -1,0 +1,52 @@
+"""The processes that `torchrun` started, or this one alone."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import torch
+from torch import distributed
+
+
+@dataclass(frozen=True)
+class Team:
+    device: str
+    rank: int = 0
+    size: int = 1
+
+    @property
+    def leads(self) -> bool:
+        """Only the leader writes files."""
+        return self.rank == 0
+
+    def mean(self, values: Sequence[float]) -> list[float]:
+        """The same figures in every process, so that all take the same decisions."""
+        shared = torch.tensor(values, dtype=torch.float64, device=self.device)
+        if self.size > 1:
+            distributed.all_reduce(shared)
+        return (shared / self.size).tolist()
+
+    def average_gradients(self, parameters: Iterable[torch.nn.Parameter]) -> None:
+        if self.size == 1:
+            return
+        for parameter in parameters:
+            if parameter.grad is not None:
+                if self.device == "cuda":  # NCCL takes no sparse tensors
+                    parameter.grad = parameter.grad.to_dense()
+                distributed.all_reduce(parameter.grad)
+                parameter.grad /= self.size
+
+
+@contextmanager
+def join_team(device: str) -> Iterator[Team]:
+    if not distributed.is_available() or not distributed.is_torchelastic_launched():
+        yield Team(device)
+        return
+    if device == "cuda":
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    distributed.init_process_group("nccl" if device == "cuda" else "gloo")
+    try:
+        yield Team(device, distributed.get_rank(), distributed.get_world_size())
+    finally:
+        distributed.destroy_process_group()
