@@ -5,6 +5,7 @@ from pathlib import Path
 
 from agritext.cli.options import DeviceOption, Threads
 from agritext.cli.output import print_table
+from agritext.cli.papers.digest import print_themes
 from agritext.cli.questions.ask import print_matches
 
 logger = logging.getLogger(__name__)
@@ -33,9 +34,11 @@ def demo(threads: Threads = None, device: DeviceOption = "auto") -> None:
     for language, questions in _QUESTIONS.items():
         _route(_SAMPLES / f"questions-{language}.csv", questions, threads)
     _write_titles(threads, device)
+    _digest(threads)
     print("\nNext, with your own files:")
     print("  agritext questions train calls.xlsx -o router")
     print("  agritext papers titles abstracts.csv")
+    print("  agritext papers digest savedrecs.txt -o digest.html")
 
 
 def _route(path: Path, questions: list[str], threads: int | None) -> None:
@@ -66,3 +69,16 @@ def _write_titles(threads: int | None, device: DeviceOption) -> None:
         writer = TitleWriter.load("textrank")
     for paper, title in zip(papers, writer.write([p.abstract for p in papers]), strict=True):
         print(f"{paper.id}\n  its own: {paper.title}\n  written: {title}")
+
+
+def _digest(threads: int | None) -> None:
+    from agritext import digest, read_papers
+    from agritext.runtime.pretrained import cache_folder
+
+    print("\n== Papers: a digest of abstracts.csv ==", flush=True)
+    made = digest(read_papers(_SAMPLES / "abstracts.csv"), threads=threads)
+    print_themes(made)
+    # Not into the current folder, where it could replace a file of the user's.
+    page = cache_folder().resolve() / "demo" / "digest.html"
+    made.save(page)
+    print(f"\nOpen the digest in a browser: {page.as_uri()}")

@@ -16,7 +16,7 @@ from agritext.reports.pages import render_page
 
 _MOST_PERIODS = 24
 _EARLIEST_SHARE = 0.02  # a few very old papers share the first bar, not to squeeze the rest
-_MEETINGS = 10
+_MEETINGS = 8
 _COLOURS = (
     "#1b7f5c", "#d1620b", "#3569c4", "#b8338a", "#8a7a00", "#7448c2",
     "#0a8aa3", "#c22f3a", "#5c8f1e", "#8c5a3c", "#53626f", "#d9679a",
@@ -91,6 +91,7 @@ def _theme(contents: Contents, theme: Theme, periods: list[Period]) -> dict[str,
         "colour": _colour(theme),
         "typical": [(member, contents.entries[member]) for member in contents.typical(theme)],
         "course": [_papers_in(period, years) for period in periods],
+        "dated": years.total(),
         "middle_year": median_low(years.elements()) if years else None,
     }
 

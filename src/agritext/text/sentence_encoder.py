@@ -16,6 +16,10 @@ MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _TOKENS_AT_ONCE = 1024
 
 
+def _ignore(done: float) -> None:
+    pass
+
+
 class SentenceEncoder:
     def __init__(self, name: str, most_tokens: int, threads: int) -> None:
         import ctranslate2
@@ -28,7 +32,7 @@ class SentenceEncoder:
         self._model = ctranslate2.Encoder(str(folder), inter_threads=threads, intra_threads=1)
         self._threads = threads
 
-    def encode(self, texts: Sequence[str], advance: Callable[[float], None]) -> Floats:
+    def encode(self, texts: Sequence[str], advance: Callable[[float], None] = _ignore) -> Floats:
         """[texts, hidden size]. `advance` is told how many more texts are done."""
         token_ids = [self._tokenizer.encode(text).ids for text in texts]
         means = mean_states(self._model, token_ids, self._threads, advance)
@@ -39,7 +43,7 @@ def mean_states(
     model: Any,
     token_ids: Sequence[Sequence[int]],
     threads: int,
-    advance: Callable[[float], None] = lambda texts: None,
+    advance: Callable[[float], None] = _ignore,
 ) -> dict[int, Floats]:
     """By the number of each text that has tokens, the mean of an encoder's last layer."""
     import ctranslate2

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from agritext.papers.digest.phrases import (
     Phrase,
     Word,
+    can_be_keyword,
     find_phrases,
     is_capitalised,
     key_of,
@@ -18,8 +19,7 @@ from agritext.papers.digest.phrases import (
 )
 from agritext.papers.digest.vocabulary import Role
 
-KEYWORDS = 5
-
+_KEYWORDS = 5
 _KEPT = 40  # phrases of a paper, while the rest of the set is read
 _BY_LENGTH = {1: 1.0, 2: 1.5, 3: 1.25}
 _LONG = 0.5
@@ -27,17 +27,22 @@ _IN_TITLE = 1.5
 _LAST_SENTENCE = 0.6
 _TERM = 3.0
 _SPECIES = 2.5
-_LISTED = 3.0
 _GENERIC = 0.3
 _FRAGMENT = 0.3
 _PARTICIPLE = 0.5
 _IN_ONE_PAPER = 0.5
+_ENOUGH_LISTED = 3
+_MOST_LISTED = 12  # a longer list is a database's index terms, not the authors' choice
 
 
 class Keyword(NamedTuple):
-    key: str
     text: str
     score: float
+    phrase: Phrase
+
+    @property
+    def key(self) -> str:
+        return self.phrase.key
 
 
 class KeywordFinder:
@@ -66,20 +71,18 @@ class KeywordFinder:
     def ranked(self) -> list[list[Keyword]]:
         """For each paper that was read, its phrases, best first."""
         return [
-            sorted(
-                (
-                    Keyword(p.key, self._spell(p), _score_in_paper(p) * self._score_in_set(p))
-                    for p in phrases
-                ),
-                key=lambda keyword: -keyword.score,
-            )
+            sorted(map(self._keyword, phrases), key=lambda keyword: -keyword.score)
             for phrases in self._kept
         ]
+
+    def _keyword(self, phrase: Phrase) -> Keyword:
+        score = _score_in_paper(phrase) * self._score_in_set(phrase)
+        return Keyword(self._spell(phrase), score, phrase)
 
     def _score_in_set(self, phrase: Phrase) -> float:
         """A keyword is a whole phrase elsewhere too, and made of words that titles use."""
         if phrase.listed_as:
-            return _LISTED
+            return 1.0
         papers = self._papers[phrase.key]
         wholeness = (self._alone[phrase.key] + 0.5) / (papers + 1)
         title_share = geometric_mean(
@@ -88,7 +91,7 @@ class KeywordFinder:
         return wholeness**0.75 * title_share**0.5 * (_IN_ONE_PAPER if papers == 1 else 1)
 
     def _spell(self, phrase: Phrase) -> str:
-        if phrase.listed_as and not phrase.has_true_case:
+        if phrase.listed_as and not (phrase.has_true_case or phrase.listed_as.isupper()):
             return phrase.listed_as
         if phrase.has_true_case:
             return spell([word.text for word in phrase.words])
@@ -102,15 +105,31 @@ class KeywordFinder:
         return max((*choices, word.capitalize()), key=self._spellings.__getitem__)
 
 
-def distinct(ranked: Iterable[Keyword], count: int = KEYWORDS) -> list[Keyword]:
-    """The first `count` keywords that are not already said within an earlier one."""
+def best_keywords(ranked: Sequence[Keyword]) -> list[Keyword]:
+    """A paper's keywords: its authors', if they gave enough, and otherwise ours too."""
+    listed = distinct(keyword for keyword in ranked if keyword.phrase.listed_as)
+    return listed if len(listed) >= _ENOUGH_LISTED else distinct(ranked)
+
+
+def distinct(ranked: Iterable[Keyword], count: int = _KEYWORDS) -> list[Keyword]:
+    """The first `count` keywords that add something to the earlier ones."""
     chosen: list[Keyword] = []
     for keyword in ranked:
-        if not any(occurrences(keyword.key, earlier.key) for earlier in chosen):
+        if not _is_said(keyword, chosen):
             chosen.append(keyword)
             if len(chosen) == count:
                 break
     return chosen
+
+
+def _is_said(keyword: Keyword, earlier: Sequence[Keyword]) -> bool:
+    if any(occurrences(keyword.key, other.key) for other in earlier):
+        return True
+    if keyword.phrase.listed_as or keyword.phrase.is_term:
+        return False
+    said = " | ".join(other.key for other in earlier)
+    content = [word.key for word in keyword.phrase.words if word.role is not Role.GENERIC]
+    return bool(content) and all(occurrences(word, said) for word in content)
 
 
 def _score_in_paper(phrase: Phrase) -> float:
@@ -131,16 +150,15 @@ def _score_in_paper(phrase: Phrase) -> float:
 
 
 def _add_listed(phrases: dict[str, Phrase], listed: Sequence[str], texts: list[list[Word]]) -> None:
-    """Keyword fields also hold index terms and users' tags, so the text must bear them out."""
-    if not listed:
+    """Keyword fields also hold users' tags, so the text must bear out half of a list, or each."""
+    listed = [keyword for keyword in listed if "://" not in keyword]
+    if not 0 < len(listed) <= _MOST_LISTED:
         return
     text = key_of([word for words in texts for word in words])
-    has_abstract = len(texts) > 1
-    for keyword in listed:
-        words = tuple(split_words(keyword))
-        key = key_of(words)
-        if any(word.role is not Role.BREAK for word in words) and "://" not in keyword:
-            count = occurrences(key, text)
-            if count or not has_abstract:
-                phrase = phrases.setdefault(key, Phrase(key, words, 0.5, max(count, 1)))
-                phrase.listed_as = keyword
+    words_of = {keyword: tuple(split_words(keyword)) for keyword in listed}
+    counts = {keyword: occurrences(key_of(words), text) for keyword, words in words_of.items()}
+    is_trusted = len(texts) == 1 or sum(map(bool, counts.values())) >= len(counts) / 2
+    for keyword, words in words_of.items():
+        if can_be_keyword(words) and (counts[keyword] or is_trusted):
+            unseen = Phrase(key_of(words), words, first_seen=1, count=max(counts[keyword], 1))
+            phrases.setdefault(unseen.key, unseen).listed_as = keyword

@@ -11,8 +11,8 @@ from agritext.runtime.arrays import Floats
 FEWEST_MAPPED = 8
 
 _LANDMARKS = 1000  # t-SNE places these, and the rest go beside them: time stays linear
-_THEME_PULL = 0.5
-_STEPS = 400
+_THEME_PULL = 0.3
+_STEPS = 500
 _NEIGHBOURS = 4
 
 

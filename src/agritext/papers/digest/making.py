@@ -1,7 +1,9 @@
 """From papers to the contents of their digest."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from threading import Lock
 
 import numpy as np
@@ -11,14 +13,14 @@ from agritext.errors import InputError
 from agritext.papers.cleaning import strip_markup
 from agritext.papers.digest.concepts import Concepts
 from agritext.papers.digest.gist import choose_gist
-from agritext.papers.digest.keywords import Keyword, KeywordFinder, distinct
+from agritext.papers.digest.keywords import Keyword, KeywordFinder, best_keywords, distinct
 from agritext.papers.digest.languages import language_of
 from agritext.papers.digest.layout import FEWEST_MAPPED, lay_out
 from agritext.papers.digest.names import name_themes
 from agritext.papers.digest.result import Contents, Entry, Theme
 from agritext.papers.digest.summary import checked_sentences
 from agritext.papers.digest.themes import MOST_THEMES, group
-from agritext.papers.digest.vectors import joined_vectors, meaning_vectors, word_vectors
+from agritext.papers.digest.vectors import Meanings, joined_vectors, word_vectors
 from agritext.papers.merging import merge_repeats
 from agritext.papers.record import Paper
 from agritext.papers.titles.writer import TitleWriter
@@ -77,7 +79,7 @@ class DigestMaker:
             title = strip_markup(paper.title or "")
             sentences = checked_sentences(paper.abstract, f"The abstract of {paper.id}")
             finder.read(title, sentences, paper.keywords)
-            gists.append(choose_gist(title, sentences))
+            gists.append(choose_gist(title, paper.abstract or "", sentences))
             texts.append(" ".join([title, title, *sentences]).strip())  # a title counts twice
             self._advance(_READING)
         keywords = finder.ranked()
@@ -85,7 +87,7 @@ class DigestMaker:
 
     def _entry(self, paper: Paper, gist: str | None, ranked: list[Keyword]) -> Entry:
         thesaurus = self._concepts
-        chosen = distinct(thesaurus.without_synonyms(ranked) if thesaurus else ranked)
+        chosen = best_keywords(thesaurus.without_synonyms(ranked) if thesaurus else ranked)
         concepts = list(filter(None, map(thesaurus.find, chosen))) if thesaurus else []
         return Entry(paper, gist, [keyword.text for keyword in chosen], concepts, themes=[])
 
@@ -99,17 +101,19 @@ class DigestMaker:
         """Also gives each entry that has any text its themes and its place on the map."""
         known = [number for number, text in enumerate(texts) if text]
         outlines = [_outline(entries[number], keywords[number]) for number in known]
-        vectors = self._vectors(outlines, list(filter(None, texts)))
+        vectors, meanings = self._vectors(outlines, list(filter(None, texts)))
         grouping = group(vectors, count)
-        namings = name_themes([keywords[number] for number in known], grouping.first.tolist())
-        themes = [Theme(id_, *naming, members=[]) for id_, naming in enumerate(namings, 1)]
-
+        namings = name_themes([keywords[number] for number in known], grouping.first, meanings)
         memberships = grouping.themes_by_paper()
+        sizes = Counter(chain.from_iterable(memberships))
+        ids = {theme: id_ for id_, (theme, _) in enumerate(sizes.most_common(), 1)}
         for number, membership in zip(known, memberships, strict=True):
-            entries[number].themes = [themes[theme].id for theme in membership]
-        for theme, closeness in enumerate(grouping.closeness.T):
-            closest = np.argsort(-closeness, kind="stable").tolist()
-            themes[theme].members.extend(known[row] for row in closest if theme in memberships[row])
+            entries[number].themes = [ids[theme] for theme in membership]
+        themes = []
+        for theme, id_ in ids.items():
+            closest = np.argsort(-grouping.closeness[:, theme], kind="stable").tolist()
+            members = [known[row] for row in closest if theme in memberships[row]]
+            themes.append(Theme(id_, *namings[theme], members))
 
         if len(known) >= FEWEST_MAPPED and vectors.any():
             for number, (x, y) in zip(known, lay_out(vectors, grouping).tolist(), strict=True):
@@ -117,18 +121,20 @@ class DigestMaker:
         self._advance(_GROUPING * len(entries))
         return themes
 
-    def _vectors(self, outlines: Sequence[str], texts: Sequence[str]) -> Floats:
+    def _vectors(
+        self, outlines: Sequence[str], texts: Sequence[str]
+    ) -> tuple[Floats, Meanings | None]:
         if len(texts) == 1:
-            return np.ones((1, 1), np.float32)
+            return np.ones((1, 1), np.float32), None
         languages = list(map(language_of, texts))
         try:
-            meanings = meaning_vectors(
+            meanings = Meanings(
                 outlines, languages, self._threads, lambda done: self._advance(done * _ENCODING)
             )
         except ModelUnavailableError as error:
             self._note(f"Themes rest on shared words alone, and do not cross languages: {error}")
-            return word_vectors(texts)
-        return joined_vectors(meanings, texts, languages)
+            return word_vectors(texts), None
+        return joined_vectors(meanings.vectors, texts, languages), meanings
 
     def _write_titles(self, untitled: list[Entry], writer: TitleWriter | None) -> None:
         if not untitled:

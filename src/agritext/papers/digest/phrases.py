@@ -13,7 +13,7 @@ from agritext.text.normalize import HAN, normalize
 
 _LONGEST = 4  # words
 _LONGEST_CHINESE = 10  # characters
-_TOKEN = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:[-‐–/+'’][\p{L}\p{M}\p{N}]+)*\+?|\S")
+_TOKEN = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:[-‐–/+_'’][\p{L}\p{M}\p{N}]+)*\+?|\S")
 _HYPHEN = regex.compile(r"[-‐–]")
 _SPECIES = regex.compile(
     r"[A-Z][a-z]+(?<!an|ese|ish|ic|ern) [a-z-]{2,}(?:a|um|us|is|i|ae|ys|ns|x|or|[^cz]e|on)"
@@ -71,7 +71,10 @@ def key_of(words: Sequence[Word]) -> str:
 
 def occurrences(part: str, whole: str) -> int:
     """How often one key occurs in another: as whole words, or anywhere if it is Chinese."""
-    return whole.count(part) if HAN.search(part) else f" {whole} ".count(f" {part} ")
+    if HAN.search(part):
+        return whole.count(part)
+    spaced = whole if whole.isascii() else HAN.sub(" ", whole)
+    return f" {spaced} ".count(f" {part} ")
 
 
 def is_capitalised(sentence: Sequence[Word]) -> bool:
@@ -93,7 +96,7 @@ def find_phrases(title: Sequence[Word], sentences: Sequence[Sequence[Word]]) -> 
             phrase.count += 1
             phrase.in_title |= place == 0
             phrase.stands_alone |= stands_alone
-            if start and not hides_case and not phrase.has_true_case:
+            if start and not hides_case and _is_plainer(words, phrase):
                 phrase.words, phrase.has_true_case = words, True
                 phrase.is_species = _is_species(words)
             if abbreviation := _abbreviation_after(sentence, end, words):
@@ -116,18 +119,27 @@ def _spans(sentence: Sequence[Word]) -> Iterator[tuple[int, int, bool]]:
             continue
         for start in range(first, last):
             for end in range(start + 1, min(start + _LONGEST, last) + 1):
-                if _can_be_phrase(sentence[start:end]):
+                if _is_phrase(sentence[start:end]):
                     yield start, end, end - start == last - first
 
 
-def _can_be_phrase(words: Sequence[Word]) -> bool:
-    if words[-1].role is Role.MODIFIER:
+def can_be_keyword(words: Sequence[Word]) -> bool:
+    roles = [word.role for word in words]
+    return Role.CONTENT in roles or (len(roles) > 1 and Role.GENERIC in roles)
+
+
+def _is_phrase(words: Sequence[Word]) -> bool:
+    if words[-1].role is Role.MODIFIER or not can_be_keyword(words):
         return False
-    return words[-1].text.isascii() or 1 < len(key_of(words)) <= _longest_key(words[-1])
+    return words[-1].text.isascii() or len(HAN.findall(key_of(words))) <= _LONGEST_CHINESE
 
 
-def _longest_key(word: Word) -> float:
-    return _LONGEST_CHINESE if HAN.search(word.text) else float("inf")
+def _is_plainer(words: Sequence[Word], phrase: Phrase) -> bool:
+    """Whether `words` spell it better: one `random forest` outweighs every `Random Forest`."""
+    return not phrase.has_true_case or (
+        all(word.text.islower() for word in words)
+        and not all(word.text.islower() for word in phrase.words)
+    )
 
 
 def _is_species(words: Sequence[Word]) -> bool:

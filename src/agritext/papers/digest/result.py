@@ -8,6 +8,9 @@ from typing import Any
 from agritext.papers.digest.concepts import Concept
 from agritext.papers.merging import Merge
 from agritext.papers.record import Paper
+from agritext.text.normalize import HAN
+
+_TYPICAL = 3
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,15 @@ class Contents:
         return Counter(sorted(filter(None, years)))
 
     def typical(self, theme: Theme) -> list[int]:
-        return [m for m in theme.members if self.entries[m].themes[0] == theme.id][:3]
+        """The papers nearest its centre; in a mixed set, those in the script of its name."""
+
+        def is_foreign(member: int) -> bool:
+            return bool(HAN.search(self.entries[member].title or "")) != bool(
+                HAN.search(theme.name)
+            )
+
+        own = (member for member in theme.members if self.entries[member].themes[0] == theme.id)
+        return sorted(own, key=is_foreign)[:_TYPICAL]
 
     def as_dict(self) -> dict[str, Any]:
         return {

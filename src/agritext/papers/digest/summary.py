@@ -3,7 +3,7 @@
 from agritext.files.limits import ABSTRACT_CHARACTERS, check_length
 from agritext.papers.cleaning import prose_sentences
 from agritext.papers.digest.gist import choose_gist
-from agritext.papers.digest.keywords import KeywordFinder, distinct
+from agritext.papers.digest.keywords import KeywordFinder, best_keywords
 from agritext.papers.digest.result import Summary
 
 
@@ -16,5 +16,6 @@ def summarize_alone(abstract: str | None, where: str) -> Summary:
     sentences = checked_sentences(abstract, where)
     finder = KeywordFinder()
     finder.read(None, sentences)
-    keywords = distinct(finder.ranked()[0])
-    return Summary(choose_gist(None, sentences), [keyword.text for keyword in keywords])
+    keywords = best_keywords(finder.ranked()[0])
+    gist = choose_gist(None, abstract or "", sentences)
+    return Summary(gist, [keyword.text for keyword in keywords])

@@ -2,36 +2,48 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import compress
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from agritext.papers.digest.languages import Language
 from agritext.papers.digest.phrases import split_words
 from agritext.papers.digest.vocabulary import Role
-from agritext.runtime.arrays import Flags, Floats
+from agritext.runtime.arrays import Flags, Floats, Integers
 from agritext.text.sentence_encoder import ENGLISH, MULTILINGUAL, SentenceEncoder
 
 _MOST_TOKENS = 64
-_FEW_FOREIGN = 0.05
+_FEW = 0.05  # papers in other languages that the English encoder may misread
 _WORD_DIMENSIONS = 50
+_WORDS_WEIGHT = 0.7
 _LENDERS = 3
+_SAME_SUBJECT = 0.5  # a cosine
 
 
-def meaning_vectors(
-    outlines: Sequence[str],
-    languages: Sequence[Language],
-    threads: int,
-    advance: Callable[[float], None],
-) -> Floats:
-    """An outline is a title and keywords: a quarter of an abstract's tokens, and as telling."""
-    is_english = "Chinese" not in languages and languages.count("other") <= _FEW_FOREIGN * len(
-        languages
-    )
-    encoder = SentenceEncoder(ENGLISH if is_english else MULTILINGUAL, _MOST_TOKENS, threads)
-    return _centred(encoder.encode(outlines, advance))
+class Meanings:
+    """What the encoder makes of each paper of a set."""
+
+    def __init__(
+        self,
+        outlines: Sequence[str],
+        languages: Sequence[Language],
+        threads: int,
+        advance: Callable[[float], None],
+    ) -> None:
+        """An outline is a title and keywords: a quarter of an abstract's tokens, and as telling."""
+        is_foreign = "Chinese" in languages or languages.count("other") > _FEW * len(languages)
+        name = MULTILINGUAL if is_foreign else ENGLISH
+        self._encoder = SentenceEncoder(name, _MOST_TOKENS, threads)
+        self.vectors: Floats = normalize(self._encoder.encode(outlines, advance))
+
+    def aptness(self, phrases: Sequence[str], papers: Flags) -> Floats:
+        """How well each phrase describes these papers, and less so the whole set."""
+        centre = self.vectors[papers].mean(axis=0) - self.vectors.mean(axis=0) / 2
+        return normalize(self._encoder.encode(phrases)) @ centre
 
 
 def word_vectors(texts: Sequence[str]) -> Floats:
@@ -46,16 +58,32 @@ def word_vectors(texts: Sequence[str]) -> Floats:
 
 
 def joined_vectors(meanings: Floats, texts: Sequence[str], languages: Sequence[Language]) -> Floats:
-    """Words would part the languages, so only the main language's papers have their own."""
-    is_main: Flags = np.array(languages) == Counter(languages).most_common(1)[0][0]
-    own = word_vectors([text for text, main in zip(texts, is_main, strict=True) if main])
+    """Words would part the languages, so the others borrow theirs from the main one's papers."""
+    is_main = np.array(languages) == Counter(languages).most_common(1)[0][0]
+    meanings = _centred(_without_accent(meanings, is_main))
+    own = word_vectors(list(compress(texts, is_main)))
     words = np.zeros((len(texts), own.shape[1]), np.float32)
     words[is_main] = own
-    likeness = meanings[~is_main] @ meanings[is_main].T
-    lenders = np.argsort(-likeness, axis=1)[:, :_LENDERS]
-    shares = np.take_along_axis(likeness, lenders, axis=1).clip(0)
-    words[~is_main] = np.einsum("pl,pld->pd", shares, own[lenders]) / _LENDERS
-    return normalize(np.hstack([meanings, words]))
+    if not is_main.all():
+        likeness, lenders = _closest(meanings, is_main, min(_LENDERS, len(own)))
+        words[~is_main] = (likeness.clip(0)[:, :, None] * own[lenders]).mean(axis=1)
+    return normalize(np.hstack([meanings, _WORDS_WEIGHT * words]))
+
+
+def _without_accent(meanings: Floats, is_main: Flags) -> Floats:
+    """Take from the other languages what sets them apart from papers on the very same subject."""
+    if is_main.all():
+        return meanings
+    likeness, partners = _closest(meanings, is_main, 1)
+    gaps = (meanings[~is_main] - meanings[is_main][partners[:, 0]])[likeness[:, 0] > _SAME_SUBJECT]
+    return meanings - ~is_main[:, None] * gaps.sum(axis=0) / (len(gaps) + 1)
+
+
+def _closest(meanings: Floats, is_main: Flags, count: int) -> tuple[Floats, Integers]:
+    """For each paper in another language, the cosines and numbers of those in the main one."""
+    index = NearestNeighbors(n_neighbors=count, metric="cosine").fit(meanings[is_main])
+    distances, numbers = index.kneighbors(meanings[~is_main])
+    return 1 - distances, numbers
 
 
 def _content_words(text: str) -> list[str]:

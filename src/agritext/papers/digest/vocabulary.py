@@ -52,50 +52,49 @@ _BREAKS = frozenset(
 # Every form of these is a break.
 _VERBS = """
     accumulate achieve act affect allow alter analyse analyze appear apply assess associate base
-    belong bring calculate carry cause characterise characterize collect combine compare comprise
-    conclude conduct confer confirm consider consist constitute contain contribute correlate create
-    decrease define demonstrate depend derive describe designate detect determine develop differ
-    discuss display elucidate employ enable encode enhance ensure establish evaluate examine exhibit
-    exist explain explore facilitate find focus follow generate give help highlight identify imply
-    improve include increase indicate influence inhibit interact introduce investigate involve lead
-    locate maintain mediate modulate name observe obtain occur offer outperform participate perform
-    play possess predict present prevent produce promote propose prove provide quantify reach
-    receive recommend reduce reflect regulate relate remain report represent require result reveal
-    seem serve show suggest suppress take try underlie understand undergo utilise utilize validate
-    vary verify
+    belong bring build calculate carry cause characterise characterize collect combine compare
+    comprise conclude conduct confer confirm consider consist constitute contain contribute
+    correlate create decrease define demonstrate depend derive describe designate detect determine
+    develop differ discuss display elucidate employ enable encode enhance ensure establish evaluate
+    examine exhibit exist explain explore facilitate find focus follow generate give help highlight
+    identify imply improve include increase indicate influence inhibit interact introduce
+    investigate involve locate maintain mediate modulate name observe obtain occur offer
+    originate outperform participate perform play possess predict present prevent produce promote
+    propose prove provide quantify raise reach receive recommend reduce reflect regulate relate
+    remain report represent require restrict result reveal seem serve show suggest suppress sustain
+    take threaten try undergo underlie understand utilise utilize validate vary verify
     """.split()
 _VERB_FORMS = frozenset(
+    "conferred conferring controlling found gave grew grown leading leads led occurred seen "
+    "taken took underlying understood used uses using".split()
+).union(
     form
     for verb in _VERBS
-    for root in [verb.removesuffix("e")]
-    for form in (verb, f"{verb}s", f"{root}es", f"{root}ed", f"{root}ing")
-    + ((f"{verb[:-1]}ies", f"{verb[:-1]}ied") if verb.endswith("y") else ())
-) | frozenset(
-    "affects conferred conferring controlling found gave grew grown led occurred seen taken took "
-    "underlying understood used uses using".split()
+    for root in [regex.sub("(?<!a)y$", "i", verb).removesuffix("e")]
+    for form in (verb, verb + "s", verb.removesuffix("e") + "ing", root + "es", root + "ed")
 )
 _GENERIC = frozenset(
     """
     ability accuracy activity addition algorithm amount analysis application approach area aspect
     assay assessment average basis benefit capacity challenge change character characteristic
-    characterization class combination comparison component composition concentration condition
-    content context contrast contribution control country crop cultivar data dataset day decade
-    degree design detection determination development difference distribution dynamic efficiency
-    element estimate estimation evaluation expression factor family feature field form framework
-    frequency function gene group growth identification image impact improvement index indice
-    information interaction isolation issue knowledge lack length level line location loss
-    management material mean measure measurement mechanism member method methodology model month
-    mutant need output parameter pathway pattern percentage performance period plant plot point
-    population potential practice problem procedure process product production property protein
-    quality range rate ratio reduction region regulation relation relationship resource response
-    review sample scale season sequence series set site size source specie stage state status step
-    strategy structure system target technique technology test time tool trait treatment type use
-    value variable variation variety week weight world
+    characterization class combination comparison component composition compound concentration
+    concept condition content context contrast contribution control country crop cultivar data
+    dataset day decade degree design detection determination development difference distribution
+    dynamic efficiency element estimate estimation evaluation expression factor family feature field
+    form framework frequency function gene group growth identification image impact improvement
+    index indice information interaction isolation issue knowledge lack length level line location
+    loss management material mean measure measurement mechanism member method methodology model
+    month mutant need output parameter pathway pattern percentage performance period plant plot
+    point population potential practice problem procedure process product production property
+    protein quality range rate ratio reduction region regulation relation relationship resource
+    response review sample scale season sequence series set site size source specie stage state
+    status step strategy structure system target technique technology test time tool trait treatment
+    type use value variable variation variety week weight world
     """.split()
 )
 _MODIFIERS = frozenset(
     "broad common complex deep direct dry early efficient fast free fresh full high large late "
-    "long low major minor multiple new open poor rapid red resistant short simple single small "
+    "long low major minor multiple open poor rapid red resistant saline short simple single small "
     "smart sole tolerant whole wide wild".split()
 )
 _ADJECTIVE = regex.compile(
@@ -116,12 +115,13 @@ _GENERIC_CHINESE = frozenset(
 )
 _CHINESE_BREAKS = frozenset(
     """
-    上升 下降 不同 主要 了解 产生 介绍 以期 作为 使得 使用 依据 促进 借鉴 具有 具体 出现 分别 利用
-    包括 参考 发现 发挥 取得 受到 可以 可能 增加 增强 存在 实现 导致 带来 开展 形成 影响 得到 得出
-    总结 意义 成为 找出 探究 探索 探析 探讨 推动 提供 提出 提升 提高 揭示 文章 方面 旨在 明显 明确
-    显著 最高 最大 最佳 有助于 有效 本文 比较 浅析 浅谈 相关 相比 研究 确定 结合 结果 结果表明 背景
-    能够 表明 表现 视域 视角 认为 论文 试验 达到 运用 进一步 进行 通过 采用 重要 问题 阐述 降低 需要
-    减少 高于 低于 基础 目的 思考 初探 例 为例 新 是 有 为 应 使 能 要 可 会 较 高 低 大 小 中 下 上
+    上 上升 下 下降 不同 中 为 为例 主要 了解 产生 介绍 以期 会 低 低于 作为 使 使得 使用 例 供试
+    依据 促进 借鉴 具体 具有 减少 出现 分别 初探 利用 前景 包括 参考 发挥 发现 取得 受到 可 可以
+    可能 国内 国内外 国外 基础 增加 增强 大 奠定 存在 实现 导致 小 带来 应 开展 形成 影响 得出 得到
+    思考 总结 意义 成为 找出 探析 探究 探索 探讨 推动 提供 提出 提升 提高 揭示 文章 新 方面 旨在
+    明显 明确 是 显著 最佳 最大 最高 有 有助于 有效 本文 材料 比较 浅析 浅谈 测定 目的 相关 相比
+    研究 确定 结合 结果 结果表明 背景 能 能够 表明 表现 要 视域 视角 认为 论文 设置 试验 较 达到
+    运用 进一步 进行 通过 采用 重要 问题 阐述 降低 限制 需要 高 高于
     """.split()
 )
 # jieba's tags for nouns, verbs, adjectives, set phrases, abbreviations and Latin letters.
@@ -134,16 +134,18 @@ def singular(word: str) -> str:
         return word
     if word.endswith("ies"):
         return word[:-1] if word.endswith(("species", "series")) else word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes", "toes")) else _bare(word)
-
-
-def _bare(word: str) -> str:
+    if word.endswith(("sses", "xes", "ches", "shes", "toes")):
+        return word[:-2]
     return word.removesuffix("s")
 
 
 @lru_cache(maxsize=2**17)
 def english_role(word: str) -> Role:
     lower = word.lower()
+    if word in ("Al", "Mg"):  # not "et al." or milligrams
+        return Role.CONTENT
+    if lower == "lead":  # "lead uptake", but far oftener "lead to"
+        return Role.MODIFIER
     if lower in _BREAKS or lower in _VERB_FORMS or not regex.search(r"\p{L}.|.\p{L}", word):
         return Role.BREAK
     if singular(lower) in _GENERIC or lower == "series":
@@ -158,4 +160,6 @@ def english_role(word: str) -> Role:
 def chinese_role(word: str, tag: str) -> Role:
     if word in _CHINESE_BREAKS or not tag.startswith(_CHINESE_TAGS):
         return Role.BREAK
+    if len(word) == 1 and not tag.startswith("n"):
+        return Role.MODIFIER
     return Role.GENERIC if word in _GENERIC_CHINESE or len(word) == 1 else Role.CONTENT

@@ -1,8 +1,9 @@
 // The map. Returns a function that highlights the given papers.
 
 function startMap(frame, papers, themes, onChoose) {
-  const MARGIN = 18;
+  const MARGIN = 24;
   const REACH = 12;
+  const SHIFTS = [0, -15, 15, -30, 30, -50, 50, -75, 75];
   const canvas = frame.querySelector("canvas");
   const tip = frame.querySelector("#tip");
   const placed = papers.filter((paper) => paper.place);
@@ -12,6 +13,8 @@ function startMap(frame, papers, themes, onChoose) {
 
   const at = ([x, y]) => [MARGIN + x * (width - 2 * MARGIN), MARGIN + y * (height - 2 * MARGIN)];
   const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+  const within = (value, most) => Math.max(0, Math.min(most, value));
+  const overlap = (a, b) => a.left < b.left + b.w && b.left < a.left + a.w && a.top < b.top + b.h && b.top < a.top + a.h;
 
   function draw() {
     ({ clientWidth: width, clientHeight: height } = frame);
@@ -28,9 +31,10 @@ function startMap(frame, papers, themes, onChoose) {
     }
   }
 
-  // Larger themes come first, and a label that would cover one of theirs moves or is left out.
+  // Each label goes near its theme, where it covers no other label and the fewest dots.
   function label() {
     const holder = frame.querySelector("#labels");
+    const dots = placed.filter((_, number) => number % Math.ceil(placed.length / 1000) === 0).map((paper) => at(paper.place));
     const taken = [];
     holder.replaceChildren();
     for (const theme of themes.values()) {
@@ -38,18 +42,19 @@ function startMap(frame, papers, themes, onChoose) {
       const [x, y] = at([0, 1].map((axis) => median(own.map((paper) => paper.place[axis]))));
       const button = holder.appendChild(themeButton(theme, ""));
       const { offsetWidth: w, offsetHeight: h } = button;
-      const left = Math.max(0, Math.min(width - w, x - w / 2));
-      const isFree = (top) =>
-        top >= 0 &&
-        top + h <= height &&
-        taken.every((box) => left > box.right || left + w < box.left || top > box.bottom || top + h < box.top);
-      const above = own.length < 20 ? -h - radius : -h / 2; // a few dots must not be hidden
-      const top = [above, -h, 0, radius, -1.5 * h].map((shift) => y + shift).find(isFree);
-      if (top === undefined) {
-        button.remove();
+      const cost = ({ left, top }) =>
+        Math.hypot(left + w / 2 - x, top + h / 2 - y) / 25 +
+        (radius ** 2 / 20) * dots.filter(([x, y]) => x > left - radius && x < left + w + radius && y > top - radius && y < top + h + radius).length;
+      const [best] = SHIFTS.flatMap((across) => SHIFTS.map((down) => ({ left: x - w / 2 + across, top: y - h / 2 + down })))
+        .map(({ left, top }) => ({ left: within(left, width - w), top: within(top, height - h), w, h }))
+        .filter((box) => !taken.some((other) => overlap(box, other)))
+        .map((box) => ({ ...box, cost: cost(box) }))
+        .sort((a, b) => a.cost - b.cost);
+      if (best) {
+        taken.push(best);
+        Object.assign(button.style, { left: best.left + "px", top: best.top + "px" });
       } else {
-        taken.push({ left, top, right: left + w, bottom: top + h });
-        Object.assign(button.style, { left: left + "px", top: top + "px" });
+        button.remove();
       }
     }
   }
