@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -82,6 +84,30 @@ def test_where_narrows(desk):
     assert first(StateName=["Punjab", "Bihar"]) == ["Newest advice."]
     assert first(StateName="Punjab", Crop="Wheat") == ["Ladybirds help."]
     assert first(StateName="Kerala") == []
+
+
+def test_a_search_leaves_nothing_behind_for_the_next_one_or_for_another_model(desk, fast):
+    questions = ["aphids on mustard", "when to sow wheat", "mustard", "水稻稻瘟病"]
+    together = desk.ask(questions), fast.ask(questions)
+    singly = [(*desk.ask([q]), *fast.ask([q])) for q in reversed(questions)]
+    assert singly[::-1] == list(zip(*together, strict=True))
+
+
+def test_one_question_allocates_nothing_of_the_size_of_the_bank():
+    rows = 100_000
+    questions = [f"pest{row % 1000} on crop{row // 1000}" for row in range(rows)]
+    bank = Bank.of(Examples.of(questions, ["a"] * rows), np.zeros(rows, np.int32))
+
+    def ask():
+        return bank.matches([questions[7]], np.ones((1, 1)), ["a"], bank.rows_where({}), 1, 0.4)
+
+    assert ask()[0][0]["row"] == 7
+    tracemalloc.start()
+    try:
+        ask()
+        assert tracemalloc.get_traced_memory()[1] < rows
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_personal_column_is_not_kept(desk):

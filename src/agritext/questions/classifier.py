@@ -1,4 +1,4 @@
-"""`QuestionClassifier`: what Python and the commands both call."""
+"""`QuestionClassifier`: what Python, the commands and the service all call."""
 
 import inspect
 import os
@@ -116,8 +116,8 @@ class QuestionClassifier:
         questions, router, labels = as_questions(texts), self.model.router, self.model.labels
         verdicts = router.judge(questions, thread_count(self.threads))
         probabilities = router.confidence.probabilities(*verdicts)
-        ranked = np.argsort(-verdicts.logits, axis=1, stable=True)[:, :top]
-        scores = np.take_along_axis(probabilities, ranked, axis=1)
+        ranked = (-verdicts.logits).argsort(axis=1, stable=True)[:, :top]
+        scores = probabilities[np.arange(len(ranked))[:, None], ranked]
         unsure = router.confidence.is_unsure(scores[:, 0], verdicts.familiarity)
         columns = ranked.tolist(), scores.round(_SCORE_DECIMALS).tolist(), unsure.tolist()
         return [
@@ -159,7 +159,8 @@ class QuestionClassifier:
             )
 
         starts = range(0, len(questions), _ASKED_AT_ONCE)
-        parts = run_side_by_side(match, starts, thread_count(self.threads))
+        threads = thread_count(self.threads)
+        parts = run_side_by_side(match, starts, threads) if len(starts) > 1 else map(match, starts)
         found = (matches for part in parts for matches in part)
         return [{"question": q, "matches": m} for q, m in zip(questions, found, strict=True)]
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from agritext.errors import InputError
 from agritext.files.columns import header_key
 from agritext.questions.answers.details import describe_rows
-from agritext.questions.answers.index import QuestionIndex
+from agritext.questions.answers.index import EVERYTHING, QuestionIndex
 from agritext.questions.examples import Examples
 from agritext.runtime.arrays import Flags, Floats, Integers, Keys, offsets_of
 from agritext.runtime.kernels import helper, kernel
@@ -106,6 +106,8 @@ class Bank:
 
     def rows_where(self, conditions: Mapping[str, Any]) -> Flags:
         """The rows that have, in each named column, the value or one of the values."""
+        if not conditions:
+            return EVERYTHING
         allowed = np.ones(len(self.rows), np.bool_)
         names = [header_key(name) for name in self.columns]
         for name, wanted in conditions.items():
@@ -130,16 +132,12 @@ class Bank:
         least_similarity: float,
     ) -> list[list[dict[str, Any]]]:
         starts = self.question_offsets[:-1]
-        top = min(top, len(allowed))
+        top = min(top, len(self.rows))
         count = min(max(_FEWEST_CANDIDATES, _CANDIDATES_A_MATCH * top), len(starts))
-        is_allowed = (
-            np.ones(len(starts), np.bool_)
-            if allowed.all()
-            else np.logical_or.reduceat(allowed, starts)
-        )
+        is_allowed = _any_row(self.question_offsets, allowed) if len(allowed) else EVERYTHING
         nearest, cosines = self.index.nearest(texts, is_allowed, count)
 
-        likelihood = np.take_along_axis(probabilities, self.labels[starts[nearest]], axis=1)
+        likelihood = probabilities[np.arange(len(texts))[:, None], self.labels[starts[nearest]]]
         doubt = 1 - likelihood / probabilities.max(axis=1, keepdims=True)
         scores = np.round(np.minimum(cosines, 1) ** (1 + (_OTHER_CLASS_POWER - 1) * doubt), 4)
         scores[cosines < least_similarity] = 0
@@ -147,12 +145,13 @@ class Bank:
             scores, nearest, self.question_offsets, allowed, self.recency, self.answer_keys, top
         )
 
-        found = rows[rows != MISSING]
+        is_found = rows != MISSING
+        found = rows[is_found]
         fields = {
             "question": self.questions.at(found),
             "answer": self.answers.at(found),
             "label": [classes[label] for label in self.labels[found].tolist()],
-            "score": row_scores[rows != MISSING].tolist(),
+            "score": row_scores[is_found].tolist(),
             "source": self.sources.at(found),
             "row": self.rows[found].tolist(),
             "date": self.dates.at(found),
@@ -161,13 +160,23 @@ class Bank:
         records = [
             dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True)
         ]
-        ends = offsets_of((rows != MISSING).sum(axis=1)).tolist()
+        ends = accumulate(is_found.sum(axis=1).tolist(), initial=0)
         return [records[start:end] for start, end in pairwise(ends)]
+
+
+@kernel
+def _any_row(offsets: Integers, allowed: Flags) -> Flags:
+    """For each question, whether one of its rows is allowed."""
+    found = np.zeros(len(offsets) - 1, np.bool_)
+    for question in range(len(found)):
+        for row in range(offsets[question], offsets[question + 1]):
+            found[question] |= allowed[row]
+    return found
 
 
 @helper
 def _is_wanted(row: int, chosen: Integers, taken: int, allowed: Flags, answer_keys: Keys) -> bool:
-    is_wanted = allowed[row]
+    is_wanted = len(allowed) == 0 or bool(allowed[row])
     for place in range(taken):
         is_wanted &= answer_keys[chosen[place]] != answer_keys[row]
     return is_wanted

@@ -1,6 +1,7 @@
 """An inverted index that finds the questions nearest to a new one, by cosine."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ from agritext.text.units import index_terms
 _MOST_POSTINGS = 30_000
 _HISTOGRAM_BINS = 256
 
+EVERYTHING: Flags = np.zeros(0, np.bool_)
+"""In place of a flag for each row or question: all are allowed."""
+
 
 class Sparse(NamedTuple):
     """A matrix by rows: row `i` is `columns` and `values` from `offsets[i]` to `offsets[i + 1]`."""
@@ -32,6 +36,31 @@ class Sparse(NamedTuple):
     ) -> "Sparse":
         offsets = offsets_of(np.bincount(rows, minlength=size))
         return cls(offsets, columns[order].astype(np.int32), values[order].astype(np.float32))
+
+
+class _Scratch(NamedTuple):
+    """A search's working arrays. It leaves `partial` and `query` as it found them: all zeros."""
+
+    partial: Floats  # for each question
+    touched: NDArray[np.uint32]
+    query: Floats  # for each feature
+
+
+_spare_scratch: list[_Scratch] = []
+
+
+@contextmanager
+def _scratch(size: int) -> Iterator[_Scratch]:
+    """Lent again and again, as clearing a large one takes longer than one question's search."""
+    scratch = None
+    with suppress(IndexError):
+        scratch = _spare_scratch.pop()
+    if scratch is None or len(scratch.query) < size:
+        scratch = _Scratch(
+            np.zeros(size, np.float32), np.empty(size, np.uint32), np.zeros(size, np.float32)
+        )
+    yield scratch
+    _spare_scratch.append(scratch)  # not after an interrupted search, which leaves it dirty
 
 
 @dataclass
@@ -69,19 +98,23 @@ class QuestionIndex:
         numbers = self.features.find(found.keys)
         known, offsets = numbers != MISSING, self.by_feature.offsets
         frequencies = np.where(known, offsets[numbers + 1] - offsets[numbers], 0)
-        values = _unit_vectors(found, frequencies, len(allowed))
+        values = _unit_vectors(found, frequencies, len(self.by_question.offsets) - 1)
         by_text = np.argsort(found.texts[known], stable=True)
         queries = Sparse.of(found.texts[known], numbers[known], values[known], by_text, len(texts))
-        # The first argument tells a kernel how much work to expect.
-        return _search(
-            self.by_feature.columns,
-            queries,
-            self.by_feature,
-            self.by_question,
-            allowed,
-            count,
-            most_postings,
-        )
+        with _scratch(max(len(self.by_question.offsets), len(offsets))) as scratch:
+            # The first argument tells a kernel how much work to expect. Plain arrays, because
+            # numba takes longer to recognise a named tuple than to search for one question.
+            return _search(
+                self.by_feature.columns,
+                offsets,
+                self.by_feature.values,
+                *self.by_question,
+                *queries,
+                *scratch,
+                allowed,
+                count,
+                most_postings,
+            )
 
 
 def _without_repeats(found: Features) -> Features:
@@ -98,29 +131,29 @@ def _unit_vectors(found: Features, frequencies: Integers, questions: int) -> Flo
 @kernel
 def _search(
     postings: Integers,
-    queries: Sparse,
-    by_feature: Sparse,
-    by_question: Sparse,
+    posting_offsets: Integers,
+    posting_values: Floats,
+    question_offsets: Integers,
+    question_features: Integers,
+    question_values: Floats,
+    text_offsets: Integers,
+    text_features: Integers,
+    text_values: Floats,
+    partial: Floats,
+    touched: NDArray[np.uint32],
+    query: Floats,
     allowed: Flags,
     count: int,
     most_postings: int,
 ) -> tuple[Integers, Floats]:
-    nearest = np.zeros((len(queries.offsets) - 1, count), np.int32)
+    nearest = np.zeros((len(text_offsets) - 1, count), np.int32)
     cosines = np.zeros(nearest.shape, np.float32)
-    partial, query = (
-        np.zeros(len(allowed), np.float32),
-        np.zeros(len(by_feature.offsets), np.float32),
-    )
-    touched = np.empty(len(allowed) + 1, np.uint32)
-    # Unpacked once: numba counts a reference each time that a field is read.
-    posting_offsets, _, posting_values = by_feature
-    question_offsets, question_features, question_values = by_question
-    is_narrowed = not allowed.all()
+    is_narrowed = len(allowed) > 0
     for text in range(len(nearest)):
-        entries = range(queries.offsets[text], queries.offsets[text + 1])
+        entries = range(text_offsets[text], text_offsets[text + 1])
         reached = np.uint64(0)
         for entry in entries:
-            feature, value = queries.columns[entry], queries.values[entry]
+            feature, value = text_features[entry], text_values[entry]
             query[feature] = value
             start, end = posting_offsets[feature], posting_offsets[feature + 1]
             # A feature gets postings by its share of the cosine, and the heaviest come first.
@@ -142,7 +175,7 @@ def _search(
                 cosine += query[question_features[entry]] * question_values[entry]
             nearest[text, place], cosines[text, place] = question, cosine
         for entry in entries:
-            query[queries.columns[entry]] = 0
+            query[text_features[entry]] = 0
     return nearest, cosines
 
 
