@@ -10,14 +10,17 @@ import numpy as np
 from agritext.errors import InputError
 from agritext.files.writing import added_columns
 from agritext.questions.confidence import fit_blend, softmax
-from agritext.questions.examples import Examples, Sheet, label_spellings, usable_rows
+from agritext.questions.examples import Examples, Sheet, examples_in, label_spellings, usable_rows
 from agritext.questions.fitting import THIN_CLASS_ROWS, Prepared, prepare
 from agritext.questions.lessons import Course, plan_course
 from agritext.questions.settings import FAST
 from agritext.questions.splits import NEVER_HELD_OUT, assign_folds
 from agritext.runtime.arrays import Bags, Floats, Integers
+from agritext.runtime.machine import thread_count
 from agritext.runtime.progress import progress
+from agritext.runtime.workers import blas_threads
 from agritext.text.keys import distinct
+from agritext.text.lexicons import Synonyms, Terms, as_synonyms, as_terms
 from agritext.text.units import question_keys
 
 _FOLDS = 5
@@ -41,6 +44,17 @@ def shared_header(sheets: Sequence[Sheet]) -> list[str]:
     if len({tuple(sheet.table.header) for sheet in sheets}) > 1:
         raise InputError("These files have different columns: give -o one of them at a time.")
     return sheets[0].table.header
+
+
+def check_sheets(
+    sheets: Sequence[Sheet],
+    synonyms: Synonyms | None,
+    terms: Terms | None,
+    seed: int,
+    threads: int | None,
+) -> Checkup:
+    with blas_threads(thread_count(threads)):
+        return check_examples(examples_in(sheets), as_synonyms(synonyms), as_terms(terms), seed)
 
 
 def check_examples(

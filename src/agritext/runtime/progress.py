@@ -1,4 +1,4 @@
-"""Progress bars on standard error, only on a terminal."""
+"""Progress bars on standard error, only on a terminal, or reports to a listener instead."""
 
 import sys
 import threading
@@ -6,7 +6,20 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
+Listener = Callable[[str, float], None]
+
 _screen = threading.Lock()
+_listeners: list[Listener] = []
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """In place of a bar, tell `listener` its description and the share done, from any thread."""
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.remove(listener)
 
 
 @contextmanager
@@ -30,18 +43,52 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
 
 
 @contextmanager
+def progress_in_shares(description: str) -> Iterator[Callable[[float], None]]:
+    """Yield `show(share)`, for work that tells how much of it is done in all."""
+    shown = 0.0
+    with progress(description, 1) as advance:
+
+        def show(share: float) -> None:
+            nonlocal shown
+            advance(share - shown)
+            shown = share
+
+        yield show
+
+
+@contextmanager
 def _bar(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Only the outermost bar is drawn."""
-    if not sys.stderr.isatty() or not _screen.acquire(blocking=False):
+    if not (_listeners or sys.stderr.isatty()) or not _screen.acquire(blocking=False):
         yield lambda amount: None
         return
+    try:
+        with (_reported if _listeners else _drawn)(description, total) as draw:
+            yield draw
+    finally:
+        _screen.release()
+
+
+@contextmanager
+def _reported(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    listener, counting, done = _listeners[-1], threading.Lock(), 0.0
+
+    def report(amount: float) -> None:
+        nonlocal done
+        with counting:
+            done += amount
+            listener(description, min(done / total, 1) if total else 0)
+
+    report(0)
+    yield report
+
+
+@contextmanager
+def _drawn(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
 
-    try:
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(escape(description), total=total)
-            yield lambda amount: bar.advance(task, amount)
-    finally:
-        _screen.release()
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(description), total=total)
+        yield lambda amount: bar.advance(task, amount)

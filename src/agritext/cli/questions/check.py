@@ -37,11 +37,8 @@ def check(
     """Find what is wrong with a training file. -o writes it back with suggestions."""
     from agritext.files.paths import expand_paths, refuse_overwriting_input
     from agritext.files.writing import check_table_ending, write_table
-    from agritext.questions.checkup import check_examples, shared_header
-    from agritext.questions.examples import Layout, examples_in, read_sheets
-    from agritext.runtime.machine import thread_count
-    from agritext.runtime.workers import blas_threads
-    from agritext.text.lexicons import as_synonyms, as_terms
+    from agritext.questions.checkup import check_sheets, shared_header
+    from agritext.questions.examples import Layout, read_sheets
 
     paths = expand_paths(data)
     sheets = read_sheets(paths, Layout(text_column, answer_column, label_column, sheet, encoding))
@@ -49,8 +46,7 @@ def check(
         check_table_ending(output)
         refuse_overwriting_input(output, [*paths, synonyms, terms])
         shared_header(sheets)
-    with blas_threads(thread_count(threads)):
-        checkup = check_examples(examples_in(sheets), as_synonyms(synonyms), as_terms(terms), seed)
+    checkup = check_sheets(sheets, synonyms, terms, seed, threads)
     if output:
         write_table(output, *checkup.annotated(sheets))
         logger.info("Wrote %s. Correct its label column, and train on it.", output)
