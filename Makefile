@@ -3,13 +3,14 @@ PYTHON ?= python3
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 TORCH := torch==2.13.0
 BIN := .venv/bin
+APT := $(if $(filter 0,$(shell id -u)),,sudo -n) env DEBIAN_FRONTEND=noninteractive apt-get -qq -y
 
-.PHONY: demo test bench
+.PHONY: demo test bench browser
 
 demo: .venv/installed
 	$(BIN)/agritext demo
 
-test: .venv/installed
+test: .venv/installed browser
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -17,7 +18,15 @@ test: .venv/installed
 
 bench: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[bench]"
-	for name in routing paper answers titles; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in routing paper answers titles service; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+# The page's tests use Debian's Chromium. Without apt or the right to use it, Playwright's own.
+# Ubuntu's package of that name is only a stub for a snap.
+browser: .venv/installed
+	@command -v chromium >/dev/null \
+		|| { grep -qsx ID=debian /etc/os-release \
+			&& $(APT) update && $(APT) install --no-install-recommends chromium fonts-wqy-microhei; } \
+		|| $(BIN)/playwright install chromium
 
 # On Linux, PyPI's PyTorch brings gigabytes of CUDA. So try a local wheel, then the CPU index.
 .venv/installed: pyproject.toml

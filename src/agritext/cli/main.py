@@ -11,6 +11,7 @@ from agritext import __version__
 from agritext.cli import papers, questions
 from agritext.cli.demo import demo
 from agritext.cli.output import printable
+from agritext.cli.serve import serve
 from agritext.errors import InputError
 
 app = typer.Typer(
@@ -20,6 +21,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(demo)
+app.command()(serve)
 app.add_typer(questions.app, name="questions")
 app.add_typer(papers.app, name="papers")
 

@@ -1,0 +1,155 @@
+"""A bounded queue of jobs on uploaded files. Only a job's unguessable id leads to its results."""
+
+import asyncio
+import logging
+import os
+import secrets
+import shutil
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from agritext.errors import InputError
+from agritext.runtime.pretrained import cache_folder
+from agritext.web import limits
+from agritext.web.refusals import Refusal, field_named_in, queue_is_full, with_form_fields
+from agritext.web.tasks.process import Note, Progress
+from agritext.web.worker import Worker
+
+logger = logging.getLogger(__name__)
+
+Status = Literal["queued", "running", "done", "failed"]
+Task = Callable[[Path], dict[str, Any]]
+"""Writes its files into the folder that it is given, and returns a short result."""
+
+_MOST_NOTES = 100
+
+
+@dataclass
+class Job:
+    kind: str
+    folder: Path
+    id: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+    status: Status = "queued"
+    progress: Progress = field(default=Progress("", 0))
+    notes: list[str] = field(default_factory=list)
+    result: dict[str, Any] | None = None
+    files: dict[str, Path] = field(default_factory=dict)
+    error: str | None = None
+    error_field: str | None = None
+    last_used: float = field(default_factory=time.monotonic)
+
+    @property
+    def uploads(self) -> Path:
+        return self.folder / "uploads"
+
+    @property
+    def outputs(self) -> Path:
+        return self.folder / "outputs"
+
+    def hear(self, message: Note | Progress) -> None:
+        if isinstance(message, Progress):
+            self.progress = message
+        elif len(self.notes) < _MOST_NOTES and self.shown(message.text) not in self.notes:
+            self.notes.append(self.shown(message.text))
+
+    def shown(self, message: str) -> str:
+        """A command's message, with the user's file names and the form's fields."""
+        for folder in (self.uploads, self.outputs, self.folder.parents[1], cache_folder()):
+            message = message.replace(f"{folder}{os.sep}", "")
+        return with_form_fields(message)
+
+
+class Jobs:
+    def __init__(self, folder: Path, workers: list[Worker]) -> None:
+        self._folder = folder
+        # The latest to finish is the next to work: it has done its imports.
+        self._free_workers: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()
+        for worker in workers:
+            self._free_workers.put_nowait(worker)
+        self._jobs: dict[str, Job] = {}
+        self._unfinished: dict[str, asyncio.Task[None]] = {}
+        self._arriving = 0
+
+    @contextmanager
+    def place_in_queue(self) -> Iterator[None]:
+        """Held while an upload arrives."""
+        if self._arriving + len(self._unfinished) >= limits.UNFINISHED_JOBS:
+            raise queue_is_full("jobs")
+        self._arriving += 1
+        try:
+            yield
+        finally:
+            self._arriving -= 1
+
+    @asynccontextmanager
+    async def new(self, kind: str) -> AsyncIterator[Job]:
+        """Yield a job with empty folders. They go again unless the block starts it."""
+        # Not named by the id, which whoever can list the folder would then hold.
+        job = Job(kind, self._folder / secrets.token_hex(8))
+        try:
+            job.uploads.mkdir(parents=True)
+            job.outputs.mkdir()
+            yield job
+        finally:
+            if job.id not in self._jobs:
+                await _remove(job.folder)
+
+    def start(self, job: Job, task: Task) -> None:
+        self._jobs[job.id] = job
+        self._unfinished[job.id] = running = asyncio.create_task(self._run(job, task))
+        running.add_done_callback(lambda _: self._unfinished.pop(job.id))
+
+    def find(self, kind: str, job_id: str) -> Job:
+        job = self._jobs.get(job_id)
+        if job is None or job.kind != kind:
+            raise Refusal(404, "id: no such job. It was deleted, or has expired.", "id")
+        job.last_used = time.monotonic()
+        return job
+
+    async def delete(self, job: Job) -> None:
+        """Stop it if need be, and leave nothing of it."""
+        self._jobs.pop(job.id, None)
+        if running := self._unfinished.get(job.id):
+            running.cancel()
+            await asyncio.wait([running])
+        await _remove(job.folder)
+
+    async def expire(self) -> None:
+        finished = [job for job in self._jobs.values() if job.status in ("done", "failed")]
+        finished.sort(key=lambda job: -job.last_used)
+        for place, job in enumerate(finished):
+            is_old = time.monotonic() - job.last_used > limits.RESULT_SECONDS
+            if is_old or place >= limits.FINISHED_JOBS:
+                await self.delete(job)
+
+    async def close(self) -> None:
+        # Last in first: a queued job must not start on the worker that an earlier one gives up.
+        for job in reversed(list(self._jobs.values())):
+            await self.delete(job)
+
+    async def _run(self, job: Job, task: Task) -> None:
+        worker = await self._free_workers.get()
+        job.status, start = "running", time.monotonic()
+        try:
+            job.result = await worker.run(partial(task, job.outputs), job.hear)
+            job.files = {p.name: p for p in sorted(job.outputs.iterdir()) if p.is_file()}
+            job.progress = Progress("", 1)
+        except InputError as error:
+            job.error = job.shown(str(error))
+            job.error_field = field_named_in(str(error)) or "files"
+        except Refusal as error:
+            job.error = error.detail
+        finally:
+            self._free_workers.put_nowait(worker)
+        await _remove(job.folder if job.error else job.uploads)
+        job.status, job.last_used = "failed" if job.error else "done", time.monotonic()
+        logger.info("%s: %s after %.1f s.", job.kind, job.status, job.last_used - start)
+
+
+async def _remove(folder: Path) -> None:
+    await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)

@@ -1,0 +1,66 @@
+"""`/v1/papers`."""
+
+import asyncio
+from collections.abc import Coroutine
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import APIRouter, File, Request, Response
+
+from agritext.web.routes.forms import DigestForm
+from agritext.web.routes.jobs import DIGESTS, accepted
+from agritext.web.schemas import (
+    JobState,
+    Results,
+    SummariesRequest,
+    Summarized,
+    Titled,
+    TitlesRequest,
+    results_reply,
+)
+from agritext.web.service import Service
+from agritext.web.tasks import papers as tasks
+from agritext.web.uploads import store
+
+_CLIENT_LEFT = 499
+
+
+def paper_routes(service: Service) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("/v1/papers/titles", response_model=Results[Titled], tags=["papers"])
+    async def titles(body: TitlesRequest, request: Request) -> Response:
+        """What `agritext papers titles --json` prints."""
+        return await _while_wanted(request, service.titles.submit(body.candidates, body.abstracts))
+
+    @router.post("/v1/papers/summaries", response_model=Results[Summarized], tags=["papers"])
+    async def summaries(body: SummariesRequest, request: Request) -> Response:
+        """Each abstract's gist and keywords."""
+        return await _while_wanted(request, service.summaries.submit(None, body.abstracts))
+
+    @router.post(DIGESTS, status_code=202, tags=["jobs"])
+    async def digest_exports(form: Annotated[DigestForm, File()], response: Response) -> JobState:
+        """As `agritext papers digest`."""
+        async with service.jobs.new(DIGESTS) as job:
+            sources = await store(form.files, job.uploads)
+            [thesaurus] = await store([form.thesaurus], job.uploads) if form.thesaurus else [None]
+            reading = form.model_dump(exclude={"files", "themes", "thesaurus"})
+            options = sources, reading, form.themes, thesaurus
+            service.jobs.start(job, partial(tasks.digest, service.title_model, *options))
+        return accepted(job, response)
+
+    return router
+
+
+async def _while_wanted(
+    request: Request, work: Coroutine[Any, Any, list[dict[str, Any]]]
+) -> Response:
+    """A caller who gives up takes their abstracts out of the queue."""
+    working = asyncio.create_task(work)
+    leaving = asyncio.ensure_future(request.receive())  # after the body, only that is left to hear
+    try:
+        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        return results_reply(working.result()) if working.done() else Response(None, _CLIENT_LEFT)
+    finally:
+        working.cancel()
+        leaving.cancel()

@@ -1,0 +1,1 @@
+"""What worker processes run. Arguments and results travel through a pipe."""

@@ -1,0 +1,101 @@
+"""Titles, summaries and digests."""
+
+import logging
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from agritext.errors import InputError
+from agritext.papers.reading import read_papers, table_of_abstracts
+from agritext.papers.results import title_record
+from agritext.papers.titles.writer import TitleWriter
+from agritext.runtime.machine import Device
+from agritext.runtime.pretrained import ModelUnavailableError
+from agritext.runtime.progress import progress_in_shares
+
+logger = logging.getLogger(__name__)
+
+DEFAULT_TITLES = "default"
+
+
+class TitleModel(NamedTuple):
+    name: str
+    threads: int | None
+    device: Device
+
+    @property
+    def public_name(self) -> str:
+        """Without the folders that lead to it."""
+        folder = Path(self.name).expanduser()
+        return folder.resolve().name if folder.is_dir() else self.name
+
+
+@cache
+def _writer(model: TitleModel) -> TitleWriter:
+    return TitleWriter.load(model.name, threads=model.threads, device=model.device)
+
+
+def prepare_titles(model: TitleModel) -> TitleModel:
+    """Load the model, and return it or the one that stands in for it."""
+    try:
+        _writer(model)
+    except ModelUnavailableError:
+        if model.name != DEFAULT_TITLES:
+            raise
+        logger.warning("The title model could not be downloaded, so TextRank picks key sentences.")
+        return model._replace(name="textrank")
+    return model
+
+
+def _prepared_writer(model: TitleModel) -> TitleWriter:
+    try:
+        return _writer(model)
+    except InputError as error:  # not the caller's fault, and it names the model's folder
+        logger.error("%s", error)
+        raise RuntimeError from None
+
+
+def titles(model: TitleModel, candidates: int, abstracts: list[str]) -> list[dict[str, Any]]:
+    papers = table_of_abstracts(abstracts).papers
+    suggestions = _prepared_writer(model).suggest([p.abstract for p in papers], candidates)
+    records = list(map(title_record, papers, suggestions))
+    for record in records:
+        if record["method"] and Path(record["method"]) == Path(model.name).expanduser():
+            record["method"] = model.public_name
+    return records
+
+
+def summaries(abstracts: list[str]) -> list[dict[str, Any]]:
+    from agritext.api import summarize
+
+    cleaned = [paper.abstract or "" for paper in table_of_abstracts(abstracts).papers]
+    return [{"gist": each.gist, "keywords": list(each.keywords)} for each in summarize(cleaned)]
+
+
+def digest(
+    model: TitleModel,
+    sources: list[Path],
+    reading: dict[str, Any],
+    themes: int | None,
+    thesaurus: Path | None,
+    outputs: Path,
+) -> dict[str, Any]:
+    """As `papers digest`, in both of its formats."""
+    from agritext import api
+
+    papers = read_papers(sources, **reading)
+    needs_titles = any(paper.abstract and not paper.title for paper in papers)
+    writer = _prepared_writer(model) if needs_titles else None
+    with progress_in_shares("Digesting") as show:
+        made = api.digest(
+            papers,
+            themes=themes,
+            thesaurus=thesaurus,
+            titles=writer,
+            threads=model.threads,
+            on_progress=show,
+        )
+    for name in ("digest.html", "digest.json"):
+        made.save(outputs / name)
+    content = made.as_dict()
+    return {"papers": len(content["papers"]), "themes": content["themes"]}

@@ -1,0 +1,140 @@
+import http.client
+import json
+
+import pytest
+
+from agritext import InputError
+from agritext.web.access import Access
+from agritext.web.refusals import Refusal
+from agritext.web.uploads import safe_name
+
+CLASSIFY, DIGESTS = "/v1/questions/classify", "/v1/papers/digests"
+MEGABYTE = 1024**2
+
+
+@pytest.mark.parametrize(
+    ("headers", "field"),
+    [
+        ({"host": "other.example"}, "Host"),
+        ({"host": "localhost.other.example"}, "Host"),
+        ({"host": "localhost:80@other.example"}, "Host"),
+        ({"host": "192.0.2.7"}, "Host"),
+        ({"origin": "https://other.example"}, "Origin"),
+        ({"origin": "http://127.0.0.1:1"}, "Origin"),
+        ({"origin": "null"}, "Origin"),
+        ({"host": "localhost:8000", "origin": "http://localhost:8000"}, None),
+        ({"host": "[::1]:8000"}, None),
+    ],
+)
+def test_a_foreign_host_or_origin_is_refused(service, headers, field):
+    posted = service.post(CLASSIFY, json={"questions": ["rice"]}, headers=headers)
+    assert posted.json().get("field") == field
+    statuses = {posted.status_code, service.get("/", headers=headers).status_code}
+    assert statuses == {403 if field else 200}
+
+
+def test_it_listens_on_loopback_alone(service):
+    connections = service.process.net_connections()
+    assert {c.laddr.ip for c in connections if c.status == "LISTEN"} == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize("address", ["0.0.0.0", "::", "192.0.2.7"])
+@pytest.mark.parametrize("given", [None, ""])
+def test_any_other_address_gets_a_token_of_its_own(address, given):
+    access, another = (Access.of(address, address, [], given) for _ in range(2))
+    assert len(access.token) >= 32 and access.token != another.token
+    bearer = {"authorization": f"Bearer {access.token}"}
+    access.check({"host": "192.0.2.7:8000", **bearer}, is_public=False)
+    for headers in ({"host": "192.0.2.7:8000"}, {"host": "other.example", **bearer}):
+        with pytest.raises(Refusal):
+            access.check(headers, is_public=False)
+
+
+def test_a_given_token_is_required_on_loopback_too():
+    assert Access.of("localhost", "127.0.0.1", [], "sesame").token == "sesame"
+    with pytest.raises(InputError, match="no spaces"):
+        Access.of("localhost", "127.0.0.1", [], "open sesame")
+
+
+def test_all_but_the_page_and_health_need_the_token(proxied_demo):
+    right = {"authorization": f"Bearer {proxied_demo.token}", "host": "advice.example"}
+    schema = proxied_demo.get("/openapi.json", headers=right).json()
+    assert schema["security"]
+    calls = [(m, p) for p, methods in schema["paths"].items() for m in methods if p != "/health"]
+    for wrong in (b"", b"Bearer", b"Bearer \xe9", proxied_demo.token, right["authorization"][:-1]):
+        for method, path in calls:
+            reply = proxied_demo.request(method, path, headers={"authorization": wrong})
+            assert (reply.status_code, reply.headers["www-authenticate"]) == (401, "Bearer")
+    assert all(proxied_demo.get(path).is_success for path in ("/", "/static/main.js", "/health"))
+
+
+@pytest.mark.parametrize(
+    ("url", "kind", "megabytes"),
+    [
+        (CLASSIFY, "application/json", 10),
+        (CLASSIFY, "multipart/form-data; boundary=x", 10),
+        (DIGESTS, "application/x-www-form-urlencoded", 10),
+        (DIGESTS, "multipart/form-data; boundary=x", 200),
+    ],
+)
+def test_a_large_body_is_refused_before_any_of_it_is_sent(service, url, kind, megabytes):
+    connection = http.client.HTTPConnection("127.0.0.1", service.base_url.port, timeout=60)
+    headers = {"content-type": kind, "content-length": megabytes * MEGABYTE + 1}
+    connection.request("POST", url, headers=headers)
+    reply = connection.getresponse()
+    assert reply.status == 413 and f"{megabytes} MB" in json.load(reply)["error"]
+    connection.close()
+
+
+def test_a_body_of_no_declared_length_is_refused_before_its_end(service):
+    connection = http.client.HTTPConnection("127.0.0.1", service.base_url.port, timeout=60)
+    connection.putrequest("POST", CLASSIFY)
+    connection.putheader("transfer-encoding", "chunked")
+    connection.endheaders(b"%x\r\n%s\r\n" % (MEGABYTE, b" " * MEGABYTE) * 11)
+    reply = connection.getresponse()
+    assert reply.status == 413
+    connection.close()
+
+
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [
+        ("来电 (2024).xlsx", "来电 (2024).xlsx"),
+        ("../../calls.csv", "calls.csv"),
+        ("C:\\Users\\me\\calls.csv", "calls.csv"),
+        ("C:calls.csv:x", "C_calls.csv_x"),
+        ("..", "__"),
+        ("*.ris\0", "_.ris_"),
+        ("NUL.csv", "_NUL.csv"),
+        ("稻" * 300 + ".csv", "稻" * 56 + ".csv"),
+        ("", "upload"),
+    ],
+)
+def test_an_uploads_name_is_never_a_path(given, kept):
+    assert safe_name(given) == kept
+
+
+def test_a_path_in_place_of_a_file_is_refused(service, samples):
+    path = samples / "questions-en.csv"
+    fields = {"synonyms": str(samples / "synonyms.txt")}
+    reply = service.post("/v1/questions/checks", files={"files": path.read_bytes()}, data=fields)
+    assert (reply.status_code, reply.json()["field"]) == (422, "synonyms")
+    assert service.post(DIGESTS, data={"files": str(path)}).status_code == 422
+    assert service.get("/static/..%2Fapp.py").status_code == 404
+
+
+def test_the_log_holds_no_text_name_or_job_id(service):
+    service.results(CLASSIFY, questions=["confidential aphids"])
+    service.results(
+        "/v1/questions/ask", questions=["confidential"], where={"label": "confidential"}
+    )
+    service.results("/v1/papers/titles", abstracts=["Confidential yields rose."])
+    service.post(CLASSIFY, json={"questions": "confidential"})
+    service.get("/confidential?confidential")
+    jobs = [
+        service.finish("/v1/questions/checks", ("confidential.csv", b"text,label\na,confidential")),
+        service.finish(DIGESTS, ("refs.bib", b"@article{confidential, title={confidential\n")),
+    ]
+    assert "confidential" in jobs[0]["error"] and "checks: failed" in service.log
+    assert "confidential" not in service.log.lower()
+    assert not any(job["id"] in service.log for job in jobs)
