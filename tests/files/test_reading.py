@@ -9,6 +9,7 @@ import xlwt
 from agritext import InputError
 from agritext.files import limits
 from agritext.files.reading import read_table
+from agritext.files.source import Source
 from agritext.questions.examples import ANSWER, LABEL, QUESTION, Layout
 
 ROWS = [("水稻叶子发黄", "大田"), ("苹果怎么修剪", "果树"), ("白菜有虫", "蔬菜")]
@@ -165,3 +166,9 @@ def test_two_fitting_sheets_of_an_xls_file_must_be_told_apart(read, tmp_path):
     with pytest.raises(InputError, match=r"(?s)2023, 2024.*--sheet"):
         read(None, "calls.xls")
     assert read(None, "calls.xls", sheet="2024") == [("稻瘟病", "2024")]
+
+
+def test_text_that_is_ascii_at_first_is_read_as_utf_8(tmp_path, monkeypatch):
+    monkeypatch.setattr("agritext.files.source._ENCODING_SAMPLE_BYTES", 20)
+    (tmp_path / "late.txt").write_text("plain words\n" * 5 + "São Paulo\n", encoding="utf-8")
+    assert list(Source(tmp_path / "late.txt").lines())[-1] == "São Paulo\n"

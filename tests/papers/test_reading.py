@@ -66,8 +66,8 @@ def test_web_of_science_keywords_are_no_id(read):
     assert paper.id == "WOS:1"
 
 
-@pytest.mark.parametrize("text", ["TY  - JOUR\nTI  - Oats\nER  - \n", "@article{a,\nyear = 1}\n"])
-def test_a_reference_export_is_not_taken_for_an_abstract_a_line(read, text):
+@pytest.mark.parametrize("text", ["  TY  - JOUR\n  TI  - Oats\n", '<?xml version="1.0"?>\n<rss/>'])
+def test_an_unknown_export_is_not_taken_for_an_abstract_a_line(read, text):
     with pytest.raises(InputError, match="CSV"):
         read(text, "export.txt")
 
@@ -88,3 +88,49 @@ def test_unusual_columns_can_be_named(read):
 def test_an_overlong_abstract_is_refused_by_row(read):
     with pytest.raises(InputError, match="row 3"):
         read("title,abstract\nA,Short.\nB," + "word " * 20_001)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["Doe J.K., Roe R.", "Doe, J.K., Roe, R.", "Doe J.K.; Roe R.", "['Doe, J.K.', 'Roe, R.']"],
+)
+def test_authors_in_one_cell_are_told_apart(read, cell):
+    assert read(f'abstract,Authors\nOats grew.,"{cell}"\n')[0].authors == ("Doe, J.K.", "Roe, R.")
+
+
+def test_commas_part_whole_names_unless_they_could_be_one(read):
+    papers = read(
+        'abstract,authors\nA.,"Jo Doe, Al Roe, Li Si"\nB.,"Doe Roe, Ana Jo"\nC.,"张三,李四"'
+    )
+    assert [len(paper.authors) for paper in papers] == [3, 1, 2]
+
+
+def test_keywords_split_at_commas_only_where_nothing_else_parts_them(read):
+    papers = read('abstract,keywords\nA.,"oats, 2,4-D"\nB.,"oats; Models, Linear"\n')
+    assert [p.keywords for p in papers] == [("oats", "2,4-D"), ("oats", "Models, Linear")]
+
+
+def test_a_table_that_holds_references_is_still_a_table(read):
+    [paper] = read('abstract,citation\nOats grew.,"See:\n@book{a,\ntitle={Rye}}"\n', "t.txt")
+    assert paper.abstract == "Oats grew."
+
+
+@pytest.mark.parametrize("line", ["RT PCR found it.", "<i>Oryza</i> grew.", "Plot # 1 # 2 grew."])
+def test_lines_of_text_are_not_taken_for_an_export(read, line):
+    assert len(read(f"{line}\nOats grew.\n", "abstracts.txt")) == 2
+
+
+def test_a_folder_gives_its_exports_and_names_what_it_skips(tmp_path, caplog):
+    (tmp_path / "2020").mkdir()
+    (tmp_path / "2020" / "a.ris").write_text("TY  - JOUR\nTI  - Oats\nER  - \n")
+    (tmp_path / "b.csv").write_text("title,abstract\nRye,Rye grew.\n")
+    (tmp_path / ".b.csv").write_text("title,abstract\nHidden,\n")
+    (tmp_path / "notes.txt").write_text("Searched on Monday.\n")
+    (tmp_path / "c.pdf").write_bytes(b"%PDF-1.4\n\0\1\2\xff\0\0\3")
+    assert [paper.title for paper in read_papers(tmp_path)] == ["Oats", "Rye"]
+    assert "notes.txt" in caplog.text and "c.pdf" in caplog.text
+
+
+def test_a_folder_without_papers_is_refused(tmp_path):
+    with pytest.raises(InputError, match="holds no"):
+        read_papers(tmp_path)

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from agritext.errors import InputError
 
@@ -30,7 +31,12 @@ class Column:
 
 def header_key(name: str) -> str:
     """A header without its case, width, spaces and punctuation: ` Query_Text ` is `querytext`."""
-    folded = unicodedata.normalize("NFKC", name[:200]).casefold()
+    return _folded(name[:200])
+
+
+@lru_cache(maxsize=4096)
+def _folded(name: str) -> str:
+    folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(c for c in folded if unicodedata.category(c)[0] in "LMN") or folded
 
 

@@ -17,6 +17,13 @@ def check_length(text: str, limit: int, where: str) -> None:
         )
 
 
+def check_record_size(size: int, source: str, line: int) -> None:
+    if size > CELL_CHARACTERS:
+        raise InputError(
+            f"{source}, line {line}: a record is over {CELL_CHARACTERS:,} characters. Remove it."
+        )
+
+
 def check_unpacked_size(size: int, source: str) -> None:
     if size > UNPACKED_BYTES:
         raise InputError(

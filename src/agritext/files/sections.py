@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from agritext.errors import InputError
-from agritext.files import limits
+from agritext.files.limits import check_record_size
 from agritext.files.source import Source
 
 
@@ -27,9 +26,5 @@ def sections(source: Source, start: re.Pattern[str]) -> Iterator[tuple[int, str]
                 line += section.count("\n")
                 begin, searched = end, 1
         text = text[begin:]
-        if len(text) > limits.CELL_CHARACTERS:
-            raise InputError(
-                f"{source.name}, line {line + 1}: a record is over "
-                f"{limits.CELL_CHARACTERS:,} characters. Remove it."
-            )
+        check_record_size(len(text), source.name, line + 1)
     yield line, text

@@ -18,7 +18,16 @@ from agritext.files.paths import STANDARD_INPUT
 
 logger = logging.getLogger(__name__)
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+_ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "gb18030",
+    "cp1252",
+)
 _ENCODING_SAMPLE_BYTES = 16_000_000
 _BLOCK_CHARACTERS = 1 << 18
 _DECLARED_ENCODING = re.compile(
@@ -86,10 +95,12 @@ class Source:
             self.read(_ENCODING_SAMPLE_BYTES),
             max_bytes=_ENCODING_SAMPLE_BYTES,
             include_encodings=_ENCODINGS,
-            no_match_encoding="utf-8",  # also what plain ASCII gets
+            no_match_encoding="utf-8",
         )["encoding"]
         if found is None:
             raise InputError(f"{self.name}: expected text or a table, found other binary data.")
+        if found == "ascii":  # so far
+            return "utf-8"
         if not found.lower().startswith("utf"):
             if declared := _DECLARED_ENCODING.match(self.read(200)):
                 return declared[1].decode()
@@ -112,11 +123,30 @@ class Source:
             while block := text.read(_BLOCK_CHARACTERS):
                 yield block.replace("\ufeff", "")
 
+    def utf8_blocks(self) -> Iterator[bytes]:
+        """The text in large pieces and a last, empty one. Decode them within `decoding()`."""
+        if self.encoding.lower() in ("utf-8", "utf-8-sig"):
+            with self.open() as stream:
+                yield from iter(lambda: stream.read(_BLOCK_CHARACTERS), b"")
+        else:
+            with self.decoding():
+                yield from filter(None, map(str.encode, self.blocks()))
+        yield b""
+
     @contextmanager
     def _text(self, newline: str | None) -> Iterator[IO[str]]:
+        with (
+            self.decoding(),
+            self.open() as stream,
+            io.TextIOWrapper(stream, self.encoding, newline=newline) as text,
+        ):
+            yield text
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """Turn a failure to decode this file's text into advice."""
         try:
-            with io.TextIOWrapper(self.open(), self.encoding, newline=newline) as text:
-                yield text
+            yield
         except (UnicodeError, LookupError) as error:
             raise InputError(
                 f"{self.name}: cannot be read as {self.encoding} ({error}).\n"

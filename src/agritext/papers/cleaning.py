@@ -60,10 +60,10 @@ def strip_markup(text: str) -> str:
     # Every value of every record passes here, so each step runs only where it has work.
     if "&" in text or "<" in text:
         text = _without_markup(text)
-    if not text.isprintable():
-        text = " ".join(_INVISIBLE.sub("", text).split())
-    elif "  " in text:
+    if "  " in text or not text.isprintable():
         text = " ".join(text.split())
+        if not text.isprintable():
+            text = " ".join(_INVISIBLE.sub("", text).split())
     return (text if text.isascii() else unicodedata.normalize("NFC", text)).strip()
 
 

@@ -60,7 +60,8 @@ def write_papers(
 
     def counted(path: Path, part: Iterable[Paper]) -> Iterator[Paper]:
         counts[path] = 0
-        for counts[path], paper in enumerate(part, 1):
+        for paper in part:
+            counts[path] += 1
             yield paper
 
     papers = _at_least_one(papers)
@@ -89,7 +90,9 @@ def _at_least_one(papers: Iterable[Paper]) -> Iterator[Paper]:
 
 def _write_corpus(path: Path, papers: Iterable[Paper]) -> None:
     with output_stream(path) as stream:
-        stream.writelines(map(partial(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE), papers))
+        stream.writelines(
+            map(partial(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE), map(vars, papers))
+        )
 
 
 def _write_rows(path: Path, papers: Iterable[Paper]) -> None:

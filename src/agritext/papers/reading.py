@@ -11,7 +11,7 @@ from agritext.files.limits import ABSTRACT_CHARACTERS, check_length
 from agritext.files.paths import expand_paths, files_below
 from agritext.files.source import Source
 from agritext.papers.formats import textsum
-from agritext.papers.formats.fields import make_paper
+from agritext.papers.formats.fields import filled, make_paper
 from agritext.papers.formats.recognition import export_reader, top_of
 from agritext.papers.formats.table import TableOptions as TableOptions
 from agritext.papers.formats.table import open_table, table_records, to_cells
@@ -92,7 +92,7 @@ def table_of_abstracts(abstracts: Sequence[str]) -> PaperTable:
     papers = []
     for number, abstract in enumerate(abstracts, 1):
         check_length(abstract, ABSTRACT_CHARACTERS, f"Abstract {number}")
-        papers.append(make_paper({"abstract": [abstract]}, None, "abstract", number))
+        papers.append(make_paper(filled(abstract=[abstract]), None, "abstract", number))
     return PaperTable(["abstract"], [[abstract] for abstract in abstracts], papers, has_ids=False)
 
 
@@ -127,7 +127,7 @@ def _open(path: Path, options: TableOptions, is_named: bool) -> _File:
     source = Source(path, options.encoding)
     name = source.name.encode(errors="replace").decode()  # a file's name may be in no encoding
     if read := export_reader(source, options.abstract):
-        if not is_named and read is textsum.TEXTSUM_TEXT.read and _has_binary_twin(path):
+        if not is_named and read == textsum.TEXTSUM_TEXT.read and _has_binary_twin(path):
             raise InputError(f"{name}: it is the text form of {path.stem}.bin.")
         place = "record" if read is textsum.read_binary else "line"
         papers = (make_paper(fields, name, place, number) for number, fields in read(source))

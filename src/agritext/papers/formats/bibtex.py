@@ -14,7 +14,7 @@ from agritext.papers.record import LIST_FIELDS, Paper
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 _START = re.compile(r"\n[ \t]*@(?=[A-Za-z]+[ \t]*[{(])")
-_SIGNATURE = re.compile(r"\n[ \t]*@[A-Za-z]+[ \t]*[{(][^\n=]*\s*[\w-]+\s*=")
+_SIGNATURE = re.compile(r"\n[ \t]*@[A-Za-z]+[ \t]*[{(]\s*[^\n,=]*[,=]")
 _LOST_FIELD = re.compile(r"^[ \t]*(?:title|abstract)\s*=", re.IGNORECASE | re.MULTILINE)
 _NO_KEY_CHARACTER = re.compile(r"[^\w:./+-]")
 # The first of each is written.

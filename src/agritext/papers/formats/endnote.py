@@ -1,19 +1,15 @@
 """EndNote's tagged text (.enw), also as CNKI and Google Scholar write it."""
 
-from agritext.papers.formats.fields import Fields, split_at_semicolons
-from agritext.papers.formats.tagged import split_lines, tagged_format
+import re
 
+from agritext.papers.formats.fields import split_organizations
+from agritext.papers.formats.tagged import TaggedFormat
 
-def _finish(fields: Fields) -> None:
-    split_lines(fields, "keywords", "organizations", "url", "issn")
-    if "organizations" in fields:
-        fields["organizations"] = split_at_semicolons(fields["organizations"])
-
-
-ENDNOTE = tagged_format(
-    start=r"%0(?:(?= +\S)|(?<=\n\n%0)(?=\s))",  # with a type, or after a blank line
-    any_tag=r"%\S",
-    gap=r"(?!\S)",
+ENDNOTE = TaggedFormat(
+    signature=re.compile(r"\n%0(?!\S).*\n\s*%\S\s"),
+    first_tag="%0",
+    tag_start=r"%\S",
+    item_an_unindented_line=("keywords", "organizations", "url", "issn"),
     tags={
         "type": "%0",
         "title": "%T",
@@ -33,5 +29,5 @@ ENDNOTE = tagged_format(
         "place": "%C",
         "issn": "%@",
     },
-    finish=_finish,
+    finish=split_organizations,
 )

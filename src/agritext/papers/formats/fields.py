@@ -4,18 +4,19 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from itertools import filterfalse
+from typing import NamedTuple
 
 from agritext.files.limits import ABSTRACT_CHARACTERS, check_length
 from agritext.files.source import Source
 from agritext.papers.cleaning import is_placeholder, strip_markup
-from agritext.papers.record import LIST_FIELDS, Paper, stable_id
+from agritext.papers.record import Paper, stable_id
 
 logger = logging.getLogger(__name__)
 
-# The values for each of a paper's fields, as they stand in the file; no list is empty.
-# Beside the fields there may be `last_page`, and `links` that could hold a DOI.
-Fields = dict[str, list[str]]
+# A record's values by field, each without markup; a field with several has one a line.
+# Beside a paper's fields there may be `last_page`, and `links` that could hold a DOI.
+Fields = dict[str, str]
 Records = Iterator[tuple[int, Fields]]  # each with its line
 
 
@@ -24,13 +25,18 @@ class Format(NamedTuple):
     read: Callable[[Source], Records]
 
 
-_BLANK = vars(Paper(""))
+# Of several values for one of these, the first is read.
+SINGLE_FIELDS = frozenset(
+    {"id", "title", "journal", "volume", "issue", "pages", "last_page"}
+    | {"publisher", "place", "issn", "pmid", "file"}
+)
+
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
-_DOI_LINK = re.compile(rf"(?:^|doi\.org/|doi: ?)({_DOI.pattern})", re.IGNORECASE)
+_DOI_LINK = re.compile(rf"(?:^|doi\.org/|doi: ?)({_DOI.pattern})", re.IGNORECASE | re.MULTILINE)
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d")
 _PAGE_DASH = re.compile(r" ?[-‐–—][-‐–— ]*")
 # Not between digits: OsHKT1;5 is one gene.
-_SEMICOLON = re.compile(r"；|(?<!\d);|;(?!\d)")
+_SEMICOLON = re.compile(r" ?(?:；|(?<!\d);|;(?!\d)) ?")
 _NO_ITEM = frozenset(("", "n/a", "N/A", "[No author name available]", "[Anonymous]"))
 # The first that fits: a "Book Section" is no book, and a "Conference Paper" no article.
 _TYPES = {
@@ -48,112 +54,114 @@ _TYPES = {
 }
 
 
-def make_paper(fields: Fields, file: str | None, place: str, number: int) -> Paper:
-    """`place` and `number` say where the record is in `file`, as in "line" 7."""
-    values: dict[str, Any] = _BLANK.copy()
-    values["file"] = file
-    for name, found in fields.items():
-        if name in _READERS:
-            values[name] = _READERS[name](found)
-        else:
-            values[name] = strip_markup(found[0]) or None
+def filled(**candidates: Iterable[str | None]) -> Fields:
+    """Fields from values as they stand in a file, of which any may be missing."""
+    return {name: field_of(name, values) for name, values in candidates.items()}
 
-    for name in ("title", "abstract"):
-        if values[name] and len(values[name]) > ABSTRACT_CHARACTERS:
-            check_length(values[name], ABSTRACT_CHARACTERS, f"{file}, {place} {number}")
-    if not values["id"]:
-        values["id"] = stable_id(values["title"], values["abstract"], values["doi"])
-    links = values.pop("links", None)
-    if not values["doi"]:
-        values["doi"] = links or _linked_doi(fields.get("url", ()))
-    last_page = values.pop("last_page", None)
-    if last_page and values["pages"] and "-" not in values["pages"]:
-        values["pages"] = _pages([f"{values['pages']}-{last_page}"])
 
-    # A frozen dataclass sets its fields one call at a time, a tenth of the time for a record.
-    paper = object.__new__(Paper)
-    object.__setattr__(paper, "__dict__", values)
-    return paper
+def field_of(name: str, values: Iterable[str | None]) -> str:
+    if name in ("id", "doi", "file"):  # no prose, so what looks like markup is meant
+        texts = [text for value in values if value and (text := value.strip())]
+        return " ".join(texts if name == "doi" else texts[:1])
+    text = cleaned(values)
+    return text.partition("\n")[0] if name in SINGLE_FIELDS else text
+
+
+def cleaned(values: Iterable[str | None]) -> str:
+    return "\n".join(filter(None, map(strip_markup, filter(None, values))))
+
+
+def split_at_semicolons(field: str) -> str:
+    return _SEMICOLON.sub("\n", field) if ";" in field or "；" in field else field
+
+
+def split_organizations(fields: Fields) -> None:
+    """For formats that list them in one value. In the others, a semicolon is part of a name."""
+    fields["organizations"] = split_at_semicolons(fields["organizations"])
 
 
 def report_unreadable(source: Source, number: int, reason: str, place: str = "line") -> None:
     logger.warning("%s, %s %d: a record is left out: %s.", source.name, place, number, reason)
 
 
-def split_at_semicolons(values: Iterable[str]) -> list[str]:
-    """Markup goes first, as `&amp;` ends in a semicolon too."""
-    return [item for value in values for item in _SEMICOLON.split(strip_markup(value))]
+def make_paper(fields: Fields, file: str | None, place: str, number: int) -> Paper:
+    """`place` and `number` say where the record is in `file`, as in "line" 7."""
+    get = fields.get
+    title, abstract = get("title", ""), get("abstract", "")
+    if "\n" in abstract:
+        abstract = " ".join(dict.fromkeys(abstract.split("\n")))
+    if len(title) + len(abstract) > ABSTRACT_CHARACTERS:
+        check_length(
+            max(title, abstract, key=len), ABSTRACT_CHARACTERS, f"{file}, {place} {number}"
+        )
+    if is_placeholder(abstract):
+        abstract = ""
+    doi = found[0] if (found := _DOI.search(get("doi", ""))) else None
+    keywords, authors, editors = get("keywords"), get("authors"), get("editors")
+    organizations, classes, url = get("organizations"), get("classification"), get("url", "")
+
+    # A frozen dataclass sets its fields one call at a time, which would double the time here.
+    paper = object.__new__(Paper)
+    values = {
+        "id": get("id") or stable_id(title, abstract, doi),
+        "title": title or None,
+        "abstract": abstract or None,
+        "doi": doi or _linked_doi(f"{get('links', '')}\n{url}"),
+        "keywords": _distinct(split_at_semicolons(keywords)) if keywords else (),
+        "authors": _items(split_at_semicolons(authors).split("\n")) if authors else (),
+        "organizations": _distinct(organizations) if organizations else (),
+        "year": _year(get("year", "")),
+        "journal": get("journal") or None,
+        "classification": (classes and "; ".join(_distinct(split_at_semicolons(classes)))) or None,
+        "type": _type(get("type", "")),
+        "volume": get("volume") or None,
+        "issue": get("issue") or None,
+        "pages": _pages(get("pages", ""), get("last_page", "")),
+        "url": _url(url) if url else None,
+        "editors": _items(split_at_semicolons(editors).split("\n")) if editors else (),
+        "publisher": get("publisher") or None,
+        "place": get("place") or None,
+        "issn": get("issn", "").partition(" (")[0] or None,  # (Print)
+        "pmid": pmid if (pmid := get("pmid", "")).isdigit() else None,
+        "file": get("file") or file,
+    }
+    object.__setattr__(paper, "__dict__", values)
+    return paper
 
 
-def filled(**candidates: Iterable[str | None]) -> Fields:
-    """Fields from values of which any may be missing."""
-    found = {name: [v for v in values if v and v.strip()] for name, values in candidates.items()}
-    return {name: values for name, values in found.items() if values}
+def _items(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filterfalse(_NO_ITEM.__contains__, items))
 
 
-def _items(values: list[str], split: bool = True) -> list[str]:
-    joined = " ".join(values)
-    if split and (";" in joined or "；" in joined):
-        values = [item.strip() for item in split_at_semicolons(values)]
-    elif strip_markup(joined) != joined:  # one call settles it for a clean list
-        values = list(map(strip_markup, values))
-    return values if _NO_ITEM.isdisjoint(values) else [v for v in values if v not in _NO_ITEM]
+def _distinct(field: str) -> tuple[str, ...]:
+    return _items(dict.fromkeys(field.split("\n")))
 
 
-def _abstract(parts: list[str]) -> str | None:
-    text = strip_markup(parts[0] if len(parts) == 1 else " ".join(dict.fromkeys(parts)))
-    return None if is_placeholder(text) else text
+def _linked_doi(links: str) -> str | None:
+    return found[1] if (found := _DOI_LINK.search(links)) else None
 
 
-def _doi(values: list[str]) -> str | None:
-    found = _DOI.search(" ".join(values))
-    return found[0] if found else None
+def _url(field: str) -> str | None:
+    for url in field.split("\n"):
+        if not url.startswith("<Go to"):  # EndNote's `<Go to ISI>://...` opens nowhere else
+            return url
+    return None
 
 
-def _linked_doi(links: Iterable[str]) -> str | None:
-    return next((found[1] for link in links if (found := _DOI_LINK.search(link.strip()))), None)
+@lru_cache(maxsize=4096)
+def _year(date: str) -> int | None:
+    return int(found[0]) if (found := _YEAR.search(date)) else None
 
 
-def _url(values: list[str]) -> str | None:
-    """EndNote's `<Go to ISI>://...` opens nowhere else."""
-    urls = map(strip_markup, values)
-    return next((url for url in urls if url and not url.startswith("<Go to")), None)
-
-
-def _year(values: list[str]) -> int | None:
-    found = _YEAR.search(" ".join(values))
-    return int(found[0]) if found else None
-
-
-def _pages(values: list[str]) -> str | None:
-    text = strip_markup(values[0])
-    return text if text.isalnum() else _PAGE_DASH.sub("-", text).strip("-") or None
+def _pages(pages: str, last_page: str) -> str | None:
+    if pages and last_page and not _PAGE_DASH.search(pages):
+        pages = f"{pages}-{last_page}"
+    is_tidy = pages.replace("-", "", 1).isalnum()
+    return (pages if is_tidy else _PAGE_DASH.sub("-", pages)).strip("-") or None
 
 
 @lru_cache(maxsize=256)
-def _type(*names: str) -> str | None:
-    fitting = (
-        kind
-        for name in names
-        for kind, pattern in _TYPES.items()
-        if re.search(pattern, name.strip().lower())
-    )
+def _type(field: str) -> str | None:
+    names = field.lower().split("\n")
+    fitting = (kind for name in names for kind, word in _TYPES.items() if re.search(word, name))
     return next(fitting, None)
-
-
-_READERS: dict[str, Callable[[list[str]], Any]] = {
-    **dict.fromkeys(LIST_FIELDS, lambda values: tuple(_items(values))),
-    "keywords": lambda values: tuple(dict.fromkeys(_items(values))),
-    "organizations": lambda values: tuple(dict.fromkeys(_items(values, split=False))),
-    "classification": lambda values: "; ".join(dict.fromkeys(_items(values))) or None,
-    "id": lambda values: values[0].strip(),
-    "file": lambda values: values[0],
-    "abstract": _abstract,
-    "doi": _doi,
-    "links": _linked_doi,
-    "year": _year,
-    "url": _url,
-    "issn": lambda values: strip_markup(values[0]).partition(" (")[0] or None,  # (Print)
-    "pages": _pages,
-    "type": lambda values: _type(*values),
-}

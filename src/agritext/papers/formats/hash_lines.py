@@ -6,14 +6,15 @@ import re
 import regex
 
 from agritext.files.source import Source
-from agritext.papers.formats.fields import Format, Records, filled, report_unreadable
+from agritext.papers.formats.fields import Records, filled, report_unreadable
 from agritext.papers.record import Paper
 
 logger = logging.getLogger(__name__)
 
 _MISSING = "None"
 _FIELD_END = re.compile(r"(?<=\s)#(?!\S)")
-_SIGNATURE = re.compile(r"\n(?![#{])(?:(?:(?! #\s).)* #(?=\s)){3,4}(?:(?! #\s).)*\n")
+# Comments, JSON and textsum, which writes `#` for a digit.
+_OTHER_LINE = re.compile(r'#|\[?\{"\w+":|.*=<d> ')
 _ITEM = re.compile(r"(?:\\.|[^\\/]|\\$)+")
 _SPECIAL = re.compile(rf"[#/\\]|^{_MISSING}$")
 _ESCAPE = re.compile(rf"\\([#/\\]|{_MISSING}$)")
@@ -31,7 +32,14 @@ _KEYWORDS_THEN_AUTHORS = [
 ]
 
 
-def _read(source: Source) -> Records:
+def is_hashed(text: str) -> bool:
+    """Whether half of the first lines, or more, have four or five fields."""
+    lines = [line for line in text.split("\n", 40)[:40] if line.strip()]
+    fitting = [line for line in lines if len(_FIELD_END.findall(line)) in (3, 4)]
+    return 0 < len(lines) <= 2 * sum(not _OTHER_LINE.match(line) for line in fitting)
+
+
+def read_hash_lines(source: Source) -> Records:
     is_warned = False
     for number, line in enumerate(source.lines(), 1):
         parts = [part.strip() for part in _FIELD_END.split(f" {line}")]
@@ -66,9 +74,6 @@ def _read(source: Source) -> Records:
 
 def _plain(value: str) -> str:
     return _ESCAPE.sub(r"\1", value)
-
-
-HASH_LINES = Format(_SIGNATURE, _read)
 
 
 def to_hash_line(paper: Paper) -> str:

@@ -4,6 +4,7 @@ import regex
 
 _INITIALS = r"(?:\p{Lu}\.?-?){1,4}(?:,? (?:Jr|Sr|II|III)\.?)?"
 _SHORT_NAME = regex.compile(rf"([^,;]*\p{{Ll}}),? ({_INITIALS})")
+_WHOLE_NAME = regex.compile(r"(?:\p{Lu}[\w.'-]* ){1,3}\p{Lu}[\w'-]*\p{Ll}|\p{Han}{2,4}")
 _SHORT_NAMES = regex.compile(rf"(?:(?P<name>[^,;]*\p{{Ll}},? {_INITIALS})(?:, |$))++")
 
 
@@ -14,6 +15,12 @@ def family_name_first(name: str) -> str:
 
 
 def split_names(text: str) -> list[str]:
-    """`Li X.Y., Rao A.` and `Li, X.Y., Rao, A.` are two names; `Li, Xiaoyu` is one."""
-    listed = _SHORT_NAMES.fullmatch(text.strip())
-    return listed.captures("name") if listed else [text]
+    """`Li X.Y., Rao A.` and `Li, X.Y., Rao, A.` are two names, and `Xu Li, Al Rao, Jo Doe` three.
+
+    What could be a family name and given names stays whole: `Gil Ruiz, Ana Maria`.
+    """
+    if listed := _SHORT_NAMES.fullmatch(text.strip()):
+        return listed.captures("name")
+    parts = [part.strip() for part in text.split(",")]
+    could_be_one = len(parts) == 2 and " " in parts[0]
+    return parts if not could_be_one and all(map(_WHOLE_NAME.fullmatch, parts)) else [text]

@@ -2,14 +2,17 @@
 
 import re
 
-from agritext.papers.formats.fields import Fields, filled, split_at_semicolons
+from agritext.papers.formats.fields import Fields, cleaned, filled, split_at_semicolons
 from agritext.papers.formats.names import split_names
 from agritext.papers.formats.xml_records import Element, text_of, texts, xml_format
 
 _ORGANIZATION = re.compile(r"org|affil|institut|unit|address")
 _NAME = re.compile(r"name|^author$")
 _MARKUP = frozenset(("i", "b", "em", "sub", "sup", "italic"))
-_DELIMITERS = (r"[;；|]", r"[，、]|, ", r"(?<![+-])/")  # not the slash of Na+/H+
+# Of each, the first that a value holds is its delimiter. OsHKT1;5, Na+/H+ and 2,4-D stay whole.
+_SEMICOLONS = r"[；|]|(?<!\d);|;(?!\d)"
+_KEYWORD_DELIMITERS = (_SEMICOLONS, r"(?<![+-])/", r"[，、]|(?<!\d),|,(?!\d)")
+_AUTHOR_DELIMITERS = (_SEMICOLONS, r"[，、/]")
 
 
 def _describe(record: Element) -> Fields:
@@ -20,9 +23,11 @@ def _describe(record: Element) -> Fields:
         id=texts(record, "paper_id", "doc_id", "id"),
         title=texts(record, "title"),
         abstract=texts(record, "abstract"),
-        keywords=_delimited(_leaves(record, "keyword", "keywords", "keywordlist"), _DELIMITERS),
+        keywords=_delimited(
+            _leaves(record, "keyword", "keywords", "keywordlist"), _KEYWORD_DELIMITERS
+        ),
         authors=_authors(record),
-        organizations=split_at_semicolons(map(text_of, organizations)),
+        organizations=split_at_semicolons(cleaned(map(text_of, organizations))).split("\n"),
         classification=_leaves(record, "classification"),
         journal=texts(record, "journal", "journal_name", "journal_id"),
         **{name: texts(record, name) for name in ("year", "doi", "volume", "issue", "pages")},
@@ -41,10 +46,9 @@ def _leaves(record: Element, *names: str) -> list[str]:
 
 def _delimited(values: list[str], delimiters: tuple[str, ...]) -> list[str]:
     """A single element may hold the whole list."""
-    used = next((d for d in delimiters if len(values) == 1 and re.search(d, values[0])), None)
-    if used is None:
-        return values
-    return [re.sub(used, "；", values[0]) if ";" not in used else values[0].replace("|", "；")]
+    text = cleaned(values)
+    used = next((d for d in delimiters if len(values) == 1 and re.search(d, text)), "\n")
+    return re.split(used, text)
 
 
 def _authors(record: Element) -> list[str]:
@@ -57,8 +61,8 @@ def _authors(record: Element) -> list[str]:
                 if _NAME.search(part.tag) and not _ORGANIZATION.match(part.tag)
             ]
             names.append(" ".join(parts) or (person.text or "").strip() or person.get("name", ""))
-    listed = _delimited(names, (r"[;；|]", r"[，、/]|(?<=[^\x00-\u2e7f]),"))
-    return [name for text in listed for name in split_names(text)]
+    names = _delimited(names, _AUTHOR_DELIMITERS)
+    return split_names(names[0]) if len(names) == 1 else names
 
 
 PAPER_XML = xml_format("paper", r"<paper[\s>]", _describe)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from agritext.papers.formats.fields import Fields, filled
-from agritext.papers.formats.medline import article_numbers
+from agritext.papers.formats.medline import ARTICLE_NUMBER
 from agritext.papers.formats.xml_records import Element, text_of, xml_format
 
 # One walk over a record finds all of these, by their parent's name and their own.
@@ -34,7 +34,7 @@ _PLACES = {
     ("Publisher", "PublisherLocation"): "place",
 }
 _NAMES = {name for _, name in _PLACES}
-_COPIED = ("journal", "issn", "volume", "issue", "last_page", "publisher", "place", "pmid")
+_COPIED = ("issn", "volume", "issue", "last_page", "publisher", "place", "pmid")
 
 
 def _describe(record: Element) -> Fields:
@@ -50,18 +50,21 @@ def _describe(record: Element) -> Fields:
     title, book = texts("title") or texts("original_title"), texts("book")
     # Only the record's own ids: those of the papers that it cites lie deeper.
     ids = record.findall("*/ArticleIdList/ArticleId") + found["locators"]
-    return filled(**{name: texts(name) for name in _COPIED}) | filled(
+    return filled(
+        **{name: texts(name) for name in _COPIED},
         id=texts("pmid"),
         type=["article" if not book else "chapter" if title else "book"],
         title=title or book,
-        journal=book if title else [],
+        journal=texts("journal") or (book if title else []),
         abstract=map(_labelled, found["abstract"] or found["other_abstract"]),
         keywords=texts("keywords") or texts("headings"),
         authors=map(_name, authors),
         editors=map(_name, editors),
         organizations=(text_of(place) for p in authors for place in p.iter("Affiliation")),
         year=(" ".join(date.itertext()) for date in found["date"]),
-        pages=texts("pages") or texts("first_page") or article_numbers(texts("locators")),
+        pages=texts("pages")
+        or texts("first_page")
+        or ARTICLE_NUMBER.findall("\n".join(texts("locators"))),
         doi=(own.text for own in ids if "doi" in own.attrib.values()),
     )
 

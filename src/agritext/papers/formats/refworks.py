@@ -1,22 +1,18 @@
 """RefWorks' tagged text, which CNKI exports."""
 
-from agritext.papers.formats.fields import Fields, split_at_semicolons
-from agritext.papers.formats.tagged import tagged_format
+import re
 
+from agritext.papers.formats.fields import split_organizations
+from agritext.papers.formats.tagged import TaggedFormat
 
-def _finish(fields: Fields) -> None:
-    if "organizations" in fields:
-        fields["organizations"] = split_at_semicolons(fields["organizations"])
-
-
-REFWORKS = tagged_format(
-    start=r"RT [A-Z][a-z]",
+REFWORKS = TaggedFormat(
+    signature=re.compile(r"\nRT [A-Z][a-z].*\n\s*[A-Z][A-Z0-9]\s"),
+    first_tag="RT",
     # Listed, as a line of an abstract can start with two capitals too.
-    any_tag=(
+    tag_start=(
         r"[ATU]\d|K1|A[BDNV]|C[DLNR]|D[BOS]|ED|F[DV]|I[DPS]|J[FO]|L[AKL]|NO|O[LPT]|P[BP]|R[DT]"
         r"|S[FLNPRT]|UL|VO|vo|W[PTV]|YR"
     ),
-    gap=r"(?!\S)",
     tags={
         "type": "RT",
         "id": "ID",
@@ -39,5 +35,5 @@ REFWORKS = tagged_format(
         "issn": "SN",
         "classification": "CL",
     },
-    finish=_finish,
+    finish=split_organizations,
 )

@@ -1,7 +1,8 @@
 """RIS, which nearly every database and reference manager exports."""
 
-from agritext.papers.formats.fields import Fields
-from agritext.papers.formats.tagged import tagged_format
+import re
+
+from agritext.papers.formats.tagged import TaggedFormat
 from agritext.papers.record import Paper
 
 _TYPE_CODES = {
@@ -11,20 +12,12 @@ _TYPE_CODES = {
 }  # fmt: skip
 
 
-def _finish(fields: Fields) -> None:
-    for name in ("keywords", "organizations", "url", "issn"):
-        # EndNote puts further items on lines of their own. An indented line is a wrapped one.
-        if name in fields and "\n" in (joined := "\r".join(fields[name])):
-            fields[name] = joined.replace("\n ", " ").replace("\n", "\r").split("\r")
-    if "pmid" in fields and not fields["pmid"][0].strip().isdigit():
-        del fields["pmid"]  # where Scopus has the PubMed id, others have PubMed Central's
-
-
-RIS = tagged_format(
-    start=r"TY {1,3}-",
-    end="ER",
-    any_tag=r"[A-Z][A-Z0-9]",
-    gap=r"(?:  -| -(?!\S)|   -)",
+RIS = TaggedFormat(
+    signature=re.compile(r"\nTY {1,3}-.*\n\s*[A-Z][A-Z0-9] {1,3}-"),
+    first_tag="TY",
+    last_tag="ER",
+    has_dash=True,
+    item_an_unindented_line=("keywords", "organizations", "url", "issn"),  # as EndNote writes
     tags={
         "type": "TY",
         "id": "ID",
@@ -49,7 +42,6 @@ RIS = tagged_format(
         "classification": "CN",
         "pmid": "C2",
     },
-    finish=_finish,
 )
 
 

@@ -15,13 +15,14 @@ from agritext.files.columns import Column, header_key
 from agritext.files.reading import Table, read_table
 from agritext.files.source import Source
 from agritext.papers.formats import scopus, web_of_science
-from agritext.papers.formats.fields import Fields, split_at_semicolons
+from agritext.papers.formats.fields import Fields, cleaned, field_of, split_at_semicolons
 from agritext.papers.formats.names import family_name_first, split_names
 from agritext.papers.record import FIELDS, LIST_FIELDS, Paper
 
 _EXPORT_LINE = re.compile(
     r"\s*(?:TY +-|PMID-|PT [A-Z]$|RT [A-Z][a-z]|%0\b|@\w+\s*\{|<\?xml|<!DOCTYPE|<.*xmlns)"
 )
+_COMMA = re.compile(r" ?(?:[，、]|(?<!\d),|,(?!\d)) ?")  # not that of 2,4-D
 _ABSTRACT_NAMES = ("abstract", "Abstract Note", "AB", "summary", "摘要", "Summary-摘要")
 _TITLE_NAMES = (
     *("title", "Article Title", "Document Title", "TI"),
@@ -82,8 +83,8 @@ class TableOptions:
 
 class _TextColumn(Column):
     def matches(self, header: Sequence[str]) -> list[int]:
-        dspace = _DSPACE_FIELDS[self.role] if self.chosen is None else ()
-        return super().matches(header) or _named(header, dspace)[:1]
+        found = super().matches(header)
+        return found if found or self.chosen else _dspace_columns(header, self.role)[:1]
 
 
 class _IdColumn(Column):
@@ -117,16 +118,27 @@ def table_records(table: Table, options: TableOptions) -> Iterator[tuple[Row, Fi
         fields = {}
         for name, indexes in positions.items():
             if cell := next((row.cells[i] for i in indexes if row.cells[i].strip()), ""):
-                fields[name] = _items(name, cell) if name in LIST_FIELDS else [cell]
+                fields[name] = _list(name, cell) if name in LIST_FIELDS else field_of(name, [cell])
         yield row, fields
 
 
 def _named(header: Sequence[str], names: Iterable[str]) -> list[int]:
-    """DSpace has a column for each language: `dc.title`, `dc.title[en_US]`. English goes first."""
-    keys = [header_key(name.partition("[")[0]) for name in header]
-    wanted = set(map(header_key, names))
-    found = [index for index, key in enumerate(keys) if key in wanted]
-    return sorted(found, key=lambda index: "[en" not in header[index].lower())
+    """The columns of these names, in the names' order.
+
+    DSpace has one for each language: `dc.title`, `dc.title[en_US]`. English goes first.
+    """
+    ranks = {header_key(name): rank for rank, name in enumerate(names)}
+    found = [
+        (ranks[key], "[en" not in name.lower(), index)
+        for index, name in enumerate(header)
+        if (key := header_key(name.partition("[")[0])) in ranks
+    ]
+    return [index for *_, index in sorted(found)]
+
+
+def _dspace_columns(header: Sequence[str], role: str) -> list[int]:
+    found = _named(header, _DSPACE_FIELDS[role])
+    return sorted(found, key=lambda index: ("[en" not in header[index].lower(), index))
 
 
 def _positions(table: Table, options: TableOptions) -> dict[str, list[int]]:
@@ -137,31 +149,28 @@ def _positions(table: Table, options: TableOptions) -> dict[str, list[int]]:
             names[field] += web_of_science.TAGS[field].split()
     if set(FIELDS) <= set(header):
         names["file"] = ["file"]  # a corpus file remembers where its records came from
-    positions = {
-        field: [index for name in listed for index in _named(header, [name])]
-        for field, listed in names.items()
-    }
+    positions = {field: _named(header, listed) for field, listed in names.items()}
     positions |= {role: [index] for role, index in table.positions.items()}
     for column in (options.abstract, options.title):
         if column.chosen is None:
-            dspace = _named(header, _DSPACE_FIELDS[column.role])
+            dspace = _dspace_columns(header, column.role)
             positions[column.role] = positions.get(column.role, []) + dspace
     return {field: indexes for field, indexes in positions.items() if indexes}
 
 
-def _items(field: str, cell: str) -> list[str]:
+def _list(field: str, cell: str) -> str:
     """The items of a list that a file holds as one, as its text, or with separators."""
     value = _parsed_list(cell) or to_value(cell)
     if isinstance(value, list):
-        return [to_text(i.get("name", i) if isinstance(i, dict) else i) for i in value] or [""]
-    text = cell.replace("||", "；")
+        return cleaned(to_text(i.get("name", i) if isinstance(i, dict) else i) for i in value)
+    text = cleaned([cell]).replace("||", "；")
     if field == "organizations":
         return web_of_science.addresses(text)
     if field == "keywords":
-        is_split = re.search("[;；]", text)
-        return [text] if is_split else re.split(r", |[，、]|(?<!\d),|,(?!\d)", text)
-    names = split_at_semicolons([scopus.without_author_ids(text)])
-    return [family_name_first(name) for part in names for name in split_names(part)]
+        items = split_at_semicolons(text)
+        return items if "\n" in items else _COMMA.sub("\n", text)
+    parts = split_at_semicolons(scopus.without_author_ids(text).replace("，", ", ")).split("\n")
+    return "\n".join(map(family_name_first, split_names(parts[0]) if len(parts) == 1 else parts))
 
 
 def _parsed_list(cell: str) -> list[Any] | None:
@@ -183,8 +192,6 @@ def to_cells(paper: Paper) -> list[Any]:
     for index, (name, items) in enumerate(zip(FIELDS, cells, strict=True)):
         if name in LIST_FIELDS:
             cells[index] = joined = "; ".join(items)
-            back = _items(name, joined)
-            back = split_at_semicolons(back) if name == "keywords" else back
-            if items and tuple(map(str.strip, back)) != items:
+            if _list(name, joined) != "\n".join(items):
                 cells[index] = json.dumps(items, ensure_ascii=False)
     return cells

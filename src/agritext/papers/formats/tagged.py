@@ -2,96 +2,102 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import TYPE_CHECKING
 
-from agritext.files.sections import sections
+from agritext.files.limits import check_record_size
 from agritext.files.source import Source
-from agritext.papers.formats.fields import Fields, Format, Records
+from agritext.papers.formats.fields import SINGLE_FIELDS, Fields, Records, cleaned
+
+if TYPE_CHECKING:
+    from agritext.papers.formats.tag_scanner import Grammar
 
 logger = logging.getLogger(__name__)
 
 
-class _Patterns(NamedTuple):
-    first_line: re.Pattern[str]
-    last_line: re.Pattern[str] | None
-    value: re.Pattern[str]  # a wanted tag and its value
-    title: re.Pattern[str]
+@dataclass(frozen=True, kw_only=True)
+class TaggedFormat:
+    """A line without a tag continues the value above it, unless its field is listed here."""
 
+    signature: re.Pattern[str]
+    first_tag: str
+    last_tag: str = ""
+    tag_start: str = "[A-Z][A-Z0-9]"  # a pattern for the first two characters of any tag
+    longest_tag: int = 2
+    has_dash: bool = False
+    tags: Mapping[str, str]  # each field's tags, best first
+    item_a_line: Sequence[str] = ()
+    item_an_unindented_line: Sequence[str] = ()
+    finish: Callable[[Fields], None] | None = None  # mends a record's fields in place
 
-def tagged_format(
-    *,
-    start: str,
-    any_tag: str,
-    gap: str,
-    tags: Mapping[str, str],
-    finish: Callable[[Fields], None],
-    end: str | None = None,
-    wrap: str | None = None,
-) -> Format:
-    """A format from patterns for a record's first line, any tag, and the gap after a tag.
+    def read(self, source: Source) -> Records:
+        from agritext.papers.formats.tag_scanner import scan
 
-    `tags` gives each field's tags, best first. A line without a tag continues the value above it.
-    `wrap` stands for a space, and `finish` mends a record's fields in place.
-    """
-    # Worst first, so that a better tag overwrites it.
-    routes = [(tag, field) for field, names in tags.items() for tag in reversed(names.split())]
-    wanted = "|".join(re.escape(tag) for tag in dict(routes))
-    next_tag = rf"(?:{any_tag}){gap}"
-    patterns = _Patterns(
-        first_line=re.compile(rf"\n{start}"),
-        last_line=re.compile(rf"\n{end}{gap}") if end else None,
-        value=re.compile(rf"\n({wanted}){gap} *(.*(?:\n(?!{next_tag}).*)*)"),
-        title=re.compile(rf"\n(?:{'|'.join(tags['title'].split())}){gap}"),
-    )
+        rest, first_line = b"", 1
+        for block in source.utf8_blocks():
+            data = rest + block
+            rows, lines, size, line_count = scan(data, not block, self._grammar)
+            with source.decoding():
+                texts = list(map(bytes.decode, rows.tobytes().split(b"\r")[:-1]))
+            for line, text in zip((lines + first_line).tolist(), texts, strict=True):
+                yield line, self._fields(text, source, line)
+            rest, first_line = data[size:], first_line + line_count
+            check_record_size(len(rest), source.name, first_line)
 
-    def read(source: Source) -> Records:
-        for line, text in _record_texts(source, patterns):
-            found: dict[str, list[str]] = {}
-            for tag, value in patterns.value.findall(text.replace(wrap, " ") if wrap else text):
-                if tag in found:
-                    found[tag].append(value)
-                elif value.strip():
-                    found[tag] = [value]
-            fields = {field: found[tag] for tag, field in routes if tag in found}
-            if len(titles := fields.get("title", ())) > 1 and len(set(titles)) > 1:
+    def _fields(self, row: str, source: Source, line: int) -> Fields:
+        values = row.split("\t")
+        if "\x01" in row:
+            values = [
+                cleaned(v.replace("\x01", "").split("\n")) if "\x01" in v else v for v in values
+            ]
+        fields = dict(zip(self.tags, values, strict=False))
+        if "\n" in fields["title"]:
+            fields["title"], *others = dict.fromkeys(fields["title"].split("\n"))
+            if others:
                 logger.warning(
-                    "%s, line %d: a record has %d titles, and the first is read. "
-                    "If these are several records, each needs its own first line.",
-                    *(source.name, line + 1, len(titles)),
+                    "%s, line %d: a record has several titles, and the first is read. "
+                    "If these are several records, each needs its own %s line.",
+                    *(source.name, line, self.first_tag),
                 )
-            finish(fields)
-            yield line + 1, fields
+        if self.finish:
+            self.finish(fields)
+        return fields
 
-    return Format(re.compile(rf"\n{start}.*\n\s*{next_tag}"), read)
+    @cached_property
+    def _grammar(self) -> "Grammar":
+        import numpy as np
 
+        from agritext.papers.formats import tag_scanner
 
-def _record_texts(source: Source, patterns: _Patterns) -> Iterator[tuple[int, str]]:
-    """Either its first or its last line is enough to mark a record, and banners are no records."""
-    held: tuple[int, str] | None = None  # values outside any record, as where tags are sorted
-    for line, section in sections(source, patterns.first_line):
-        pieces = patterns.last_line.split(section) if patterns.last_line else [section]
-        is_opened = bool(patterns.first_line.match(section))
-        if is_opened:
-            if held and patterns.title.search(held[1]) and patterns.title.search(pieces[0]):
-                yield held
-                held = None
-            yield (held[0], held[1] + pieces[0]) if held else (line, pieces[0])
-            held = None
-        for index, text in enumerate(pieces):
-            if index >= is_opened and (value := patterns.value.search(text)):
-                held = line + text.count("\n", 0, value.start()), text
-                if index < len(pieces) - 1:
-                    yield held
-                    held = None
-            if index < len(pieces) - 1 and pieces[index + 1].strip():
-                line += text.count("\n") + 1
-    if held:
-        yield held
+        def code(tag: str) -> int:
+            return int.from_bytes(tag.encode()) or -1
 
-
-def split_lines(fields: Fields, *names: str) -> None:
-    """In these lists, a line without a tag is a further item."""
-    for name in names:
-        if name in fields:
-            fields[name] = "\n".join(fields[name]).split("\n")
+        keeps = dict.fromkeys(self.item_a_line, tag_scanner.EVERY_LINE)
+        keeps |= dict.fromkeys(self.item_an_unindented_line, tag_scanner.EVERY_UNINDENTED_LINE)
+        wanted = sorted(set(map(code, " ".join(self.tags.values()).split())))
+        routes = [
+            (
+                number,
+                wanted.index(code(tag)),
+                keeps.get(field, tag_scanner.EVERY_TAG),
+                field in SINGLE_FIELDS and field != "title",
+            )
+            for number, (field, tags) in enumerate(self.tags.items())
+            for tag in tags.split()
+        ]
+        can_start_tag = np.zeros((256, 256), np.bool_)
+        pairs = map("".join, product(map(chr, range(33, 127)), repeat=2))
+        for pair in filter(re.compile(self.tag_start).fullmatch, pairs):
+            can_start_tag[tuple(pair.encode())] = True
+        return tag_scanner.Grammar(
+            can_start_tag,
+            self.longest_tag,
+            self.has_dash,
+            code(self.first_tag),
+            code(self.last_tag),
+            np.array(wanted, np.int64),
+            np.array(routes, np.int64),
+        )

@@ -3,7 +3,7 @@
 import re
 
 from agritext.papers.formats.fields import Fields, split_at_semicolons
-from agritext.papers.formats.tagged import split_lines, tagged_format
+from agritext.papers.formats.tagged import TaggedFormat
 
 TAGS = {
     "type": "DT PT",
@@ -27,25 +27,23 @@ TAGS = {
     "classification": "WC SC",
     "pmid": "PM",
 }
-_ITS_AUTHORS = re.compile(r"(?:^|(?<=;))\s*\[[^\[\]]*\]")
+_ITS_AUTHORS = re.compile(r"(?:^|(?<=;)) ?\[[^\[\]]*\] ?", re.MULTILINE)
 
 
-def addresses(text: str) -> list[str]:
-    """`[Li, X; Rao, A] Univ A; [Li, X] Univ B` without the names."""
-    return split_at_semicolons([_ITS_AUTHORS.sub("", text)])
+def addresses(field: str) -> str:
+    """`[Li, X; Rao, A] Univ A; [Li, X] Univ B` as two items, without the names."""
+    return split_at_semicolons(_ITS_AUTHORS.sub("", field))
 
 
 def _finish(fields: Fields) -> None:
-    split_lines(fields, "authors", "editors", "organizations")
-    if lines := fields.get("organizations"):
-        fields["organizations"] = [a.rstrip(". ") for line in lines for a in addresses(line)]
+    fields["organizations"] = (addresses(fields["organizations"]) + "\n").replace(".\n", "\n")
 
 
-WEB_OF_SCIENCE = tagged_format(
-    start=r"PT [A-Z](?= *\n)",
-    end="ER",
-    any_tag=r"[A-Z][A-Z0-9]",
-    gap=r"(?!\S)",
+WEB_OF_SCIENCE = TaggedFormat(
+    signature=re.compile(r"\nPT [A-Z] *\n\s*[A-Z][A-Z0-9]\s"),
+    first_tag="PT",
+    last_tag="ER",
     tags=TAGS,
+    item_a_line=("authors", "editors", "organizations"),
     finish=_finish,
 )

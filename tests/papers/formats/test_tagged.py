@@ -1,0 +1,63 @@
+import pytest
+
+from agritext import InputError
+from agritext.papers.cleaning import strip_markup
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TY  - JOUR\nTI  - Oats\nER  - \n\rTY  - JOUR\nTI  - Rye\nER  - \n",
+        "1.\nTY  - JOUR\nTI  - Oats\nER  - \n\n2.\nTY  - JOUR\nTI  - Rye\nER  - \nThe end\n",
+        "TY  - JOUR\nTI  - Oats\nTY  - JOUR\nTI  - Rye",
+        "TY  - JOUR\nTI  - Oats\nER  - \nTI  - Rye\nER  - \n",
+        "TI  - Oats\nTY  - JOUR\nER  - \n\nTI  - Rye\nTY  - JOUR\nER  - \n",
+        "TY - JOUR\nTI - Oats\nER -\nTY  -JOUR\nTI  -Rye\nER  -\n",
+        "TY  - JOUR\n\nTI  - Oats\n\nER  - \n\nTY  - JOUR\n\nTI  - \nRye\n\nER  - \n",
+    ],
+    ids=["stray CR", "banners", "no ER", "no TY", "sorted tags", "spacing", "double spaced"],
+)
+def test_loose_ris_gives_every_record(read, text):
+    assert [paper.title for paper in read(text)] == ["Oats", "Rye"]
+
+
+def test_a_line_that_only_resembles_a_tag_continues_its_value(read):
+    [paper] = read(
+        "TY  - JOUR\nKW  - oats\nUV-B\nNDVI-based\nAB  - Stress in the\nER lumen.\nER  -\n"
+    )
+    assert paper.keywords == ("oats", "UV-B", "NDVI-based")
+    assert paper.abstract == "Stress in the ER lumen."
+
+
+def test_records_that_ran_together_are_reported_by_line(read, caplog):
+    read("PMID- 1\nTI  - Teff\n\nPMID- 2\nTI  - Oats\n\nTI  - Rye\n")
+    assert "export.txt, line 4: a record has several titles" in caplog.text
+
+
+def test_a_second_format_in_one_file_is_reported_by_line(read, caplog):
+    assert len(read("TY  - JOUR\nTI  - Oats\nER  - \n@book{a,\ntitle={Rye}}\n")) == 1
+    assert "line 4: another format" in caplog.text
+
+
+def test_an_overlong_abstract_is_refused_by_line(read):
+    with pytest.raises(InputError, match="line 4"):
+        read("TY  - JOUR\nTI  - Oats\nER  - \nTY  - JOUR\nAB  - " + "word " * 20_001)
+
+
+def test_an_old_medline_record_falls_back_on_short_names_and_headings(read):
+    [paper] = read("PMID- 1\nAU  - Doe JK\nCN  - Oat Group\nMH  - *Soil/chemistry\nLID - e12\n")
+    assert (paper.authors, paper.keywords) == (("Doe, JK", "Oat Group"), ("Soil",))
+    assert (paper.id, paper.pmid, paper.pages) == ("1", "1", "e12")
+
+
+def test_cnki_in_gbk(read):
+    text = "RT Journal Article\nA1 张三;李四\nT1 覆盖对高粱产量的影响\nK1 高粱；秸秆覆盖\n"
+    [paper] = read(text.encode("gbk"))
+    assert (paper.authors, paper.keywords) == (("张三", "李四"), ("高粱", "秸秆覆盖"))
+
+
+def test_the_scanner_cleans_every_character_as_other_formats_do(read):
+    characters = [chr(point) for point in range(0x10000) if not 0xD800 <= point < 0xE000]
+    titles = [f"e{c}{c}a" for c in characters if c not in "\r\n\0" and not "丁" < c < "鿐"]
+    papers = read("".join(f"TY  - JOUR\nTI  - {title}\n" for title in titles))
+    assert [paper.title for paper in papers] == list(map(strip_markup, titles))
