@@ -30,7 +30,9 @@ _WORDINGS = {
         r"\b(?:(?:in|de)crease[ds]|reduce[ds]|enhance[ds]|improve[ds]|raise[ds]|lowered|promote[ds]"
         r"|inhibit(?:ed|s)|suppresse[ds]|regulate[ds]|confer(?:red|s)|cause[ds]|resulted|led to"
         r"|showed|exhibited|yielded|gave|achiev(?:ed|es|ing)|reached|outperform\w+"
-        r"|explain(?:ed|ing)|affected"
+        r"|explain(?:ed|ing)|affected|revealed|demonstrated|indicated|suggests|responded|proved"
+        r"|ranged|estimated at|significant (?:\w+ )?(?:correlation|difference|effect)s?"
+        r"|we (?:have )?(?:identif|discover|observ|detect)\w+|accuracy (?:of|was) (?:\w+ )?\d+"
         r"|(?:was|were) (?:found|detected|identified|observed|associated|correlated))\b"
         r"|(?:提高|增加|降低|减少|下降|提升|促进|抑制|改善)了|[高低优]于|达到|增产|正相关|负相关",
     ),
@@ -45,6 +47,7 @@ _WORDINGS = {
         r"|compared (?:to|with))\b|显著|最[高大佳优低]|相比",
     ),
     "figure": (0.5, r"\d ?(?:%|％|-?fold|times|倍)"),
+    "past tense": (0.5, r"\b(?:was|were|had|did)\b"),
     "routine check": (-2.0, r"subcellular locali[sz]|locali[sz]ed (?:in|to) the"),
     "aim": (
         -4.0,
@@ -55,7 +58,8 @@ _WORDINGS = {
         -2.5,
         r"\b(?:was|were|is|are|been|we)(?: \w+ly| also| then)? (?:use|conduct|carrie|perform"
         r"|evaluat|investigat|studi|study|examin|analy[sz]|assess|measur|test|collect|compar|appli"
-        r"|employ|determin|design|describ|discuss|review|explor|present|provid|record|grown)\w*"
+        r"|employ|determin|design|describ|discuss|review|explor|present|provid|grown)\w*"
+        r"|\b(?:is|are) (?:\w+ed (?:into|using)|given|outlined|summari[sz]ed)|\bin order to"
         r"|\bthis (?:\w+ )?(?:study|paper|work|article|chapter|research) (?:\w+s|examined"
         r"|investigated|evaluated|explored|assessed|reviewed|analy[sz]ed|compared)\b(?! that)"
         r"|为(?:试验|供试|研究)?(?:材料|对象)|设置|测定|(?:研究|分析|探讨|比较|介绍|综述)了",
@@ -73,7 +77,7 @@ _WORDINGS = {
         -2.5,
         r"\b(?:unknown|unclear|elusive|poorly understood|little is known|is known|are known"
         r"|previous(?:ly)?|one of the (?:most|major|main)|ha(?:s|ve) been|recent years"
-        r"|worldwide|nowadays)\b"
+        r"|worldwide|nowadays|recently|challeng\w+|(?:important|major|staple) (?:food )?crops?)\b"
         r"|随着|近年来|尚不|目前|之一|一直|亟[须需待]|^传统|^当[前今]",
     ),
     # Such a sentence leans on the one before it, which the reader of a gist does not see.

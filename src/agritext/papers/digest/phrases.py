@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import regex
@@ -53,10 +53,12 @@ def split_words(text: str) -> list[Word]:
         return list(map(_english_word, _TOKEN.findall(text)))
     import rjieba
 
+    tagged = [(word, tag) for word, tag in rjieba.tag(text) if word.strip()]
     return [
-        Word(word, word, chinese_role(word, tag)) if HAN.search(word) else _english_word(word)
-        for word, tag in rjieba.tag(text)
-        if word.strip()
+        Word(word, word, chinese_role(word, tag, after))
+        if HAN.search(word)
+        else _english_word(word)
+        for (word, tag), (after, _) in pairwise([*tagged, ("", "")])
     ]
 
 

@@ -157,8 +157,9 @@ def english_role(word: str) -> Role:
     return Role.MODIFIER if lower in _MODIFIERS or _ADJECTIVE.search(lower) else Role.CONTENT
 
 
-def chinese_role(word: str, tag: str) -> Role:
-    if word in _CHINESE_BREAKS or not tag.startswith(_CHINESE_TAGS):
+def chinese_role(word: str, tag: str, next_word: str) -> Role:
+    is_verb = next_word == "了"  # jieba's own tag does not tell: most terms can be verbs
+    if is_verb or word in _CHINESE_BREAKS or not tag.startswith(_CHINESE_TAGS):
         return Role.BREAK
     if len(word) == 1 and not tag.startswith("n"):
         return Role.MODIFIER

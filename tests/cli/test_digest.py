@@ -1,0 +1,46 @@
+import json
+from pathlib import Path
+
+import pytest
+
+
+def test_repeats_across_files_are_merged_and_counted(run, samples):
+    lines = (samples / "abstracts.csv").read_text(encoding="utf-8").splitlines(keepends=True)
+    Path("exports").mkdir()
+    Path("exports/a.csv").write_text("".join(lines[:7]), encoding="utf-8")
+    Path("exports/b.csv").write_text("".join(lines[:1] + lines[5:13]), encoding="utf-8")
+    printed = run("papers", "digest", "exports", "-o", "digest.json", "--themes", 2, "--json")
+    [result] = printed.records
+    assert result == json.loads(Path("digest.json").read_bytes())
+    assert (result["records"], len(result["papers"]), len(result["themes"])) == (14, 12, 2)
+    assert [merge["id"] for merge in result["merges"]] == ["sample-05", "sample-06"]
+    assert {"id", "title", "gist", "keywords", "themes"} <= set(result["papers"][0])
+    assert {"id", "name", "keywords", "size"} <= set(result["themes"][0])
+    assert "repeats merged: 2" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "message"),
+    [
+        (["-o", "papers.json"], 1, "would destroy the input"),
+        (["-o", "digest.pdf"], 1, ".html or .json"),
+        (["-o", "digest.html", "--thesaurus", "agrovoc.tsv"], 1, "agrovoc.tsv"),
+        (["-o", "digest.html", "--themes", 5], 1, "at most 1"),
+        ([], 2, "digest.html"),
+    ],
+)
+def test_mistakes_are_named_and_nothing_is_written(run, options, status, message):
+    text = '[{"title": "Rice blast", "abstract": "Blast fell by half in mixed stands."}]'
+    Path("papers.json").write_text(text)
+    assert message in run("papers", "digest", "papers.json", *options, status=status).err
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("papers.json", text)]
+
+
+def test_digesting_loads_neither_pytorch_nor_transformers(python, samples, tmp_path):
+    script = (
+        "import sys, agritext\n"
+        "agritext.digest(agritext.read_papers(sys.argv[1])[:4]).save(sys.argv[2])\n"
+        "print(*{'torch', 'transformers'} & set(sys.modules))"
+    )
+    assert python("-c", script, samples / "abstracts.csv", tmp_path / "digest.html").split() == []
+    assert "Digest of 4 papers" in (tmp_path / "digest.html").read_text(encoding="utf-8")
