@@ -105,6 +105,16 @@ def test_commas_part_whole_names_unless_they_could_be_one(read):
     assert [len(paper.authors) for paper in papers] == [3, 1, 2]
 
 
+def test_numbers_that_a_dataframe_or_a_keyboard_respelt_are_plain(read):
+    [paper] = read("abstract,year,volume,issue,pmid\nOats grew.,２０１９,12.0,03,101.0\n")
+    assert (paper.year, paper.volume, paper.issue, paper.pmid) == (2019, "12", "03", "101")
+
+
+def test_an_empty_file_is_named(read, caplog):
+    assert read("", "failed.ris") == []
+    assert "failed.ris: the file holds no records" in caplog.text
+
+
 def test_keywords_split_at_commas_only_where_nothing_else_parts_them(read):
     papers = read('abstract,keywords\nA.,"oats, 2,4-D"\nB.,"oats; Models, Linear"\n')
     assert [p.keywords for p in papers] == [("oats", "2,4-D"), ("oats", "Models, Linear")]

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -105,7 +106,13 @@ def _open_all(paths: Paths, options: TableOptions) -> Iterator[_File]:
         if path.is_dir():
             yield from _open_folder(path, options)
         else:
-            yield _open(path, options, is_named=True)
+            yield _noting_empty(_open(path, options, is_named=True), path)
+
+
+def _noting_empty(file: _File, path: Path) -> _File:
+    if not (first := list(islice(file.records, 1))):
+        logger.warning("%s: the file holds no records.", path)
+    return file._replace(records=chain(first, file.records))
 
 
 def _open_folder(folder: Path, options: TableOptions) -> Iterator[_File]:
@@ -118,7 +125,7 @@ def _open_folder(folder: Path, options: TableOptions) -> Iterator[_File]:
             logger.warning("Skipped %s", error)
         else:
             is_empty = False
-            yield file
+            yield _noting_empty(file, path)
     if is_empty:
         raise InputError(f"{folder}: the folder holds no reference export or table of abstracts.")
 

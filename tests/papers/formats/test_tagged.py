@@ -14,8 +14,9 @@ from agritext.papers.cleaning import strip_markup
         "TI  - Oats\nTY  - JOUR\nER  - \n\nTI  - Rye\nTY  - JOUR\nER  - \n",
         "TY - JOUR\nTI - Oats\nER -\nTY  -JOUR\nTI  -Rye\nER  -\n",
         "TY  - JOUR\n\nTI  - Oats\n\nER  - \n\nTY  - JOUR\n\nTI  - \nRye\n\nER  - \n",
+        "TY\xa0 - JOUR\nTI\xa0\xa0-\xa0Oats\nER  –\nTY  – JOUR\nTI  – Rye\nER  –\n",
     ],
-    ids=["stray CR", "banners", "no ER", "no TY", "sorted tags", "spacing", "double spaced"],
+    ids=["stray CR", "banners", "no ER", "no TY", "sorted", "spacing", "double spaced", "pasted"],
 )
 def test_loose_ris_gives_every_record(read, text):
     assert [paper.title for paper in read(text)] == ["Oats", "Rye"]

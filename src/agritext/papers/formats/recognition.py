@@ -65,5 +65,5 @@ def export_reader(source: Source, abstract: Column) -> Callable[[Source], Record
 
 
 def top_of(source: Source) -> str:
-    """The start of the text, between line breaks."""
-    return f"\n{next(source.blocks(), '')}\n"
+    """The start of the text between line breaks, without a word processor's spaces and dashes."""
+    return f"\n{next(source.blocks(), '')}\n".replace("\xa0", " ").replace("–", "-")

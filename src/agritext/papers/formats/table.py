@@ -23,6 +23,9 @@ _EXPORT_LINE = re.compile(
     r"\s*(?:TY +-|PMID-|PT [A-Z]$|RT [A-Z][a-z]|%0\b|@\w+\s*\{|<\?xml|<!DOCTYPE|<.*xmlns)"
 )
 _COMMA = re.compile(r" ?(?:[，、]|(?<!\d),|,(?!\d)) ?")  # not that of 2,4-D
+_NUMBERS = ("year", "volume", "issue", "pages", "last_page", "pmid")
+# As dataframes, spreadsheets and Chinese keyboards write 12 and 2019.
+_RESPELT_NUMBER = re.compile(r"(\d{1,9})\.0|[12][,.\xa0\u202f]\d{3}|[０-９]{1,9}")
 _ABSTRACT_NAMES = ("abstract", "Abstract Note", "AB", "summary", "摘要", "Summary-摘要")
 _TITLE_NAMES = (
     *("title", "Article Title", "Document Title", "TI"),
@@ -91,8 +94,8 @@ class _IdColumn(Column):
     """Web of Science keeps keywords under `ID`, and a record's id under `UT`."""
 
     def matches(self, header: Sequence[str]) -> list[int]:
-        if self.chosen is None and {"AB", "TI", "ID"} <= set(header):
-            return [index for index, name in enumerate(header) if name == "UT"]
+        if self.chosen is None and _has_tags(header) and _named(header, ["ID"]):
+            return _named(header, ["UT"])
         return super().matches(header)
 
 
@@ -118,7 +121,7 @@ def table_records(table: Table, options: TableOptions) -> Iterator[tuple[Row, Fi
         fields = {}
         for name, indexes in positions.items():
             if cell := next((row.cells[i] for i in indexes if row.cells[i].strip()), ""):
-                fields[name] = _list(name, cell) if name in LIST_FIELDS else field_of(name, [cell])
+                fields[name] = _field(name, cell)
         yield row, fields
 
 
@@ -136,6 +139,11 @@ def _named(header: Sequence[str], names: Iterable[str]) -> list[int]:
     return [index for *_, index in sorted(found)]
 
 
+def _has_tags(header: Sequence[str]) -> bool:
+    """Whether these are Web of Science's headers."""
+    return {"AB", "TI", "ID"} <= set(header) or {"ab", "ti", "ut"} <= set(map(header_key, header))
+
+
 def _dspace_columns(header: Sequence[str], role: str) -> list[int]:
     found = _named(header, _DSPACE_FIELDS[role])
     return sorted(found, key=lambda index: ("[en" not in header[index].lower(), index))
@@ -144,7 +152,7 @@ def _dspace_columns(header: Sequence[str], role: str) -> list[int]:
 def _positions(table: Table, options: TableOptions) -> dict[str, list[int]]:
     header = table.header
     names = {field: listed.split("|") for field, listed in _OTHER_NAMES.items()}
-    if {"AB", "TI"} <= set(header):
+    if _has_tags(header):
         for field in names.keys() & web_of_science.TAGS.keys():
             names[field] += web_of_science.TAGS[field].split()
     if set(FIELDS) <= set(header):
@@ -156,6 +164,14 @@ def _positions(table: Table, options: TableOptions) -> dict[str, list[int]]:
             dspace = _dspace_columns(header, column.role)
             positions[column.role] = positions.get(column.role, []) + dspace
     return {field: indexes for field, indexes in positions.items() if indexes}
+
+
+def _field(name: str, cell: str) -> str:
+    if name in LIST_FIELDS:
+        return _list(name, cell)
+    if name in _NUMBERS and (number := _RESPELT_NUMBER.fullmatch(cell.strip())):
+        return str(int(re.sub(r"\D", "", number[1] or number[0])))
+    return field_of(name, [cell])
 
 
 def _list(field: str, cell: str) -> str:

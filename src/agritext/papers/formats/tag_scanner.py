@@ -18,8 +18,17 @@ ROW_END, FIELD_END, ITEM_END, NEEDS_CLEANING = b"\r\t\n\x01"
 # What starts an item.
 EVERY_TAG, EVERY_UNINDENTED_LINE, EVERY_LINE = range(3)
 
-_LF, _CR, _BLANK, _DASH = b"\n\r -"
-_SPACE, _BREAK, _ODD, _AMPERSAND, _SEMICOLON, _OPENING, _CLOSING = (1 << bit for bit in range(7))
+_LF, _CR, _BLANK = b"\n\r "
+_SPACE, _BREAK, _ODD, _AMPERSAND, _SEMICOLON, _OPENING, _CLOSING, _DASH = (
+    1,
+    2,
+    4,
+    8,
+    16,
+    32,
+    64,
+    128,
+)
 _ENTITY, _ELEMENT = _AMPERSAND | _SEMICOLON, _OPENING | _CLOSING
 
 
@@ -31,6 +40,7 @@ def _character_kinds() -> Bytes:
     kinds[[*b" \t\xa0", *range(0x2002, 0x200B), 0x202F, 0x3000]] = _SPACE
     kinds[[_LF, _CR]] = _SPACE | _BREAK
     kinds[list(b"&;<>")] = _AMPERSAND, _SEMICOLON, _OPENING, _CLOSING
+    kinds[list(map(ord, "-–"))] = _DASH
     return kinds
 
 
@@ -124,21 +134,22 @@ def _tag(data: Bytes, at: int, end: int, grammar: Grammar) -> tuple[int, int]:
     if at + 2 > end or not grammar.can_start_tag[data[at], data[at + 1]]:
         return 0, at
     tag, after = 0, at
-    while after < min(end, at + grammar.longest_tag) and data[after] > _BLANK:
-        if data[after] == _DASH and grammar.has_dash:
+    while after < min(end, at + grammar.longest_tag) and _BLANK < data[after] < 0x80:
+        if _KINDS[data[after]] == _DASH and grammar.has_dash:
             break
         tag = tag * 256 + int(np.int64(data[after]))
         after += 1
-    start = after
-    while start < end and data[start] <= _BLANK:
-        start += 1
+    start, kind, width = after, 0, 0
+    while start < end:
+        kind, width = _character(data, start, end)
+        if kind != _SPACE:
+            break
+        start += width
     if not grammar.has_dash:
         return (tag if start > after or after == end else 0), start
     # `TY - JOUR` has a tag. The keywords `UV-B` and `QT -interval` have none.
-    is_spaced = start > after and (start + 1 >= end or data[start + 1] <= _BLANK)
-    return (tag if start < end and data[start] == _DASH and (start - at > 3 or is_spaced) else 0), (
-        start + 1
-    )
+    is_spaced = start > after and (start + width >= end or data[start + width] <= _BLANK)
+    return (tag if kind == _DASH and (start - at > 3 or is_spaced) else 0), start + width
 
 
 @helper
