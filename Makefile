@@ -18,7 +18,7 @@ test: .venv/installed browser
 
 bench: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[bench]"
-	for name in routing paper answers titles service; do $(BIN)/python -m benchmarks.$$name || exit; done
+	$(BIN)/python -m benchmarks
 
 # The page's tests use Debian's Chromium. Without apt or the right to use it, Playwright's own.
 # Ubuntu's package of that name is only a stub for a snap.

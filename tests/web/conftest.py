@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -15,7 +16,7 @@ def wait_until(condition):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.03)
+        time.sleep(0.1)
     return value
 
 
@@ -78,9 +79,12 @@ def serving(folder, *options):
         yield served
     finally:
         served.close()
-        if served.process.poll() is None:
+        if served.process.poll() is None and sys.platform == "win32":
             served.process.terminate()
-            served.process.wait(PATIENCE_SECONDS)
+        elif served.process.poll() is None:  # Ctrl+C leaves nothing behind
+            served.process.send_signal(signal.SIGINT)
+            assert served.process.wait(PATIENCE_SECONDS) == 0
+            assert not list(served.temporary.glob("agritext*"))
 
 
 @pytest.fixture(scope="session")

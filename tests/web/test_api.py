@@ -1,8 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from agritext.web import schemas
+from agritext.web.tasks.papers import TitleModel
 
 CLASSIFY, ASK, TITLES = "/v1/questions/classify", "/v1/questions/ask", "/v1/papers/titles"
 QUESTIONS = ["My paddy has brown spots", "水稻得了稻瘟病怎么办", "", "qzxv wkjh", "<b>x</b>"]
@@ -33,6 +35,14 @@ def test_titles_answer_what_the_command_prints(service, run, abstracts):
     printed = run("papers", "titles", *options, "--model", "textrank", "--candidates", 2, "--json")
     assert results == printed.records
     assert results[1]["generated"] is None and fits(schemas.Titled, results)
+
+
+def test_a_title_models_folder_is_named_without_its_path():
+    folder = Path(__file__).parents[1] / "models" / "v1-titles-finetune"
+    model = TitleModel(str(folder), 1, "cpu")
+    assert model.public_name == folder.name
+    assert model.method_name(str(folder)) == folder.name
+    assert model.method_name("key sentence") == "key sentence"
 
 
 def test_a_summary_has_a_sentence_and_phrases_of_its_own_abstract(service, abstracts):

@@ -1,10 +1,14 @@
+import asyncio
 import http.client
 import json
+from contextlib import nullcontext
 
 import pytest
 
 from agritext import InputError
+from agritext.web import limits
 from agritext.web.access import Access
+from agritext.web.guard import Guard
 from agritext.web.refusals import Refusal
 from agritext.web.uploads import safe_name
 
@@ -112,6 +116,31 @@ def test_a_body_of_no_declared_length_is_refused_before_its_end(service):
 )
 def test_an_uploads_name_is_never_a_path(given, kept):
     assert safe_name(given) == kept
+
+
+def guarded(app):
+    """The status and body that the guard sends around `app`, for a caller who sends no body."""
+    sent = []
+
+    async def send(message):
+        sent.append(message)
+
+    guard = Guard(app, Access.of("localhost", "127.0.0.1", [], None), [], [], nullcontext)
+    scope = {"type": "http", "path": CLASSIFY, "headers": [(b"host", b"localhost")]}
+    asyncio.run(guard(scope, asyncio.Future, send))
+    return sent[0]["status"], sent[1]["body"].decode()
+
+
+def test_a_body_that_stalls_is_given_up(monkeypatch):
+    monkeypatch.setattr(limits, "SECONDS_WITHOUT_BYTES", 0)
+    assert guarded(lambda scope, receive, send: receive())[0] == 408
+
+
+def test_an_unexpected_error_is_neither_quoted_nor_logged_with_its_message(caplog):
+    text = "confidential"
+    status, body = guarded(lambda *request: int(text))
+    assert status == 500 and "ValueError" in caplog.text
+    assert text not in body + caplog.text and "ValueError" not in body
 
 
 def test_a_path_in_place_of_a_file_is_refused(service, samples):

@@ -97,9 +97,10 @@ def test_only_the_id_leads_to_a_job(service):
     assert service.get(PREDICTIONS).status_code == 405
 
 
-def test_a_full_queue_says_when_to_retry_and_deleting_frees_it(service, long_training, eventually):
-    jobs = [service.start(MODELS, long_training) for _ in range(limits.UNFINISHED_JOBS)]
+def test_a_full_queue_says_when_to_retry_and_deleting_frees_it(service, long_training):
+    jobs = []
     try:
+        jobs.extend(service.start(MODELS, long_training) for _ in range(limits.UNFINISHED_JOBS))
         refused = service.post(DIGESTS, files={"files": b"x"})
         assert refused.status_code == 503 and int(refused.headers["retry-after"]) > 0
         assert service.get(jobs[-1]["url"]).json()["status"] == "queued"

@@ -3,9 +3,12 @@ import json
 import signal
 import socket
 import sys
+import tempfile
 
 import psutil
 import pytest
+
+from agritext.web.workspace import workspace
 
 MODELS = "/v1/questions/models"
 
@@ -49,7 +52,7 @@ def test_sigterm_finishes_the_requests_in_flight_and_leaves_nothing(
 
 @posix_only
 def test_workers_give_way_may_be_killed_and_never_outlive_the_service(
-    serve, router, long_training, eventually
+    serve, router, long_training, eventually, monkeypatch
 ):
     served = serve("--questions", router, "--titles", "lead")
     [title_worker], usual = workers_of(served), served.process.nice()
@@ -70,10 +73,9 @@ def test_workers_give_way_may_be_killed_and_never_outlive_the_service(
     served.process.kill()
     eventually(lambda: all(map(has_ended, workers)))
     assert served.uploads
-    successor = serve("--questions", router, "--titles", "lead")
-    assert successor.uploads == []
-    successor.process.send_signal(signal.SIGINT)
-    assert successor.process.wait(60) == 0 and list(successor.temporary.iterdir()) == []
+    monkeypatch.setattr(tempfile, "tempdir", str(served.temporary))
+    with workspace() as first, workspace():  # as two later services would
+        assert served.uploads == [] and first.exists()
 
 
 def test_a_port_in_use_is_a_clear_error(run):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agritext.web import limits
@@ -46,6 +47,8 @@ class Guard:
             await self._admit(scope, receive, reply)
         except Refusal as refusal:
             await reply_to(refusal)(scope, receive, reply)
+        except ClientDisconnect:
+            pass
         except Exception as error:  # caught here, or uvicorn would log its message
             logger.error("A request failed:\n%s", without_message(error))
             if not has_replied:

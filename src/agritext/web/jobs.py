@@ -16,8 +16,15 @@ from typing import Any, Literal
 from agritext.errors import InputError
 from agritext.runtime.pretrained import cache_folder
 from agritext.web import limits
-from agritext.web.refusals import Refusal, field_named_in, queue_is_full, with_form_fields
+from agritext.web.refusals import (
+    UNEXPECTED,
+    Refusal,
+    field_named_in,
+    queue_is_full,
+    with_form_fields,
+)
 from agritext.web.tasks.process import Note, Progress
+from agritext.web.tracebacks import without_message
 from agritext.web.worker import Worker
 
 logger = logging.getLogger(__name__)
@@ -73,18 +80,18 @@ class Jobs:
             self._free_workers.put_nowait(worker)
         self._jobs: dict[str, Job] = {}
         self._unfinished: dict[str, asyncio.Task[None]] = {}
-        self._arriving = 0
+        self._arriving: set[object] = set()  # the requests, by their tasks
 
     @contextmanager
     def place_in_queue(self) -> Iterator[None]:
-        """Held while an upload arrives."""
-        if self._arriving + len(self._unfinished) >= limits.UNFINISHED_JOBS:
+        """Held while an upload arrives, until its job takes the place over."""
+        if len(self._arriving) + len(self._unfinished) >= limits.UNFINISHED_JOBS:
             raise queue_is_full("jobs")
-        self._arriving += 1
+        self._arriving.add(request := asyncio.current_task())
         try:
             yield
         finally:
-            self._arriving -= 1
+            self._arriving.discard(request)
 
     @asynccontextmanager
     async def new(self, kind: str) -> AsyncIterator[Job]:
@@ -100,6 +107,7 @@ class Jobs:
                 await _remove(job.folder)
 
     def start(self, job: Job, task: Task) -> None:
+        self._arriving.discard(asyncio.current_task())
         self._jobs[job.id] = job
         self._unfinished[job.id] = running = asyncio.create_task(self._run(job, task))
         running.add_done_callback(lambda _: self._unfinished.pop(job.id))
@@ -144,6 +152,9 @@ class Jobs:
             job.error_field = field_named_in(str(error)) or "files"
         except Refusal as error:
             job.error = error.detail
+        except OSError as error:  # or it would seem to run for ever
+            logger.error("A job's files were lost:\n%s", without_message(error))
+            job.error = UNEXPECTED
         finally:
             self._free_workers.put_nowait(worker)
         await _remove(job.folder if job.error else job.uploads)

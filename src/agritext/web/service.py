@@ -28,7 +28,7 @@ Results = list[dict[str, Any]]
 
 _SAMPLES = Path(__file__).parents[1] / "samples"
 _DEMO_EPOCHS = 12  # fewer than the preset's, so that the service starts in seconds
-_IDLE_SECONDS, _EXPIRY_CHECK_SECONDS = 120, 10
+_EXPIRY_CHECK_SECONDS = 10
 _WARMING_TEXTS = [["rice blast 稻瘟病 qzxv " * 300] * 2, ["the"], ["qzxv wkjh"], [""]]
 
 
@@ -53,8 +53,8 @@ class Service:
         self.title_model = papers.TitleModel(setup.titles, setup.threads, setup.device)
         self.are_titles_ready = False
 
-        self._title_worker, self._errand_worker = Worker(), Worker(_IDLE_SECONDS)
-        self._job_workers = [Worker(_IDLE_SECONDS) for _ in range(limits.RUNNING_JOBS)]
+        self._title_worker, self._errand_worker = Worker(stays=True), Worker()
+        self._job_workers = [Worker() for _ in range(limits.RUNNING_JOBS)]
         self.jobs = Jobs(folder / "jobs", self._job_workers)
         self.questions = Batcher("questions", self._answer, 64, 200, limits.QUESTION_REQUESTS)
         self.trials = Batcher("new models", self._try, 1000, 200, limits.SLOW_REQUESTS)

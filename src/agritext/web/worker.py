@@ -25,9 +25,12 @@ _DIED = "The work was stopped by the system, perhaps for lack of memory."
 class Worker:
     """Runs one task at a time. It starts on demand, and again after a crash or a cancellation."""
 
-    def __init__(self, idle_seconds: float | None = None) -> None:
-        """After `idle_seconds` without a task the process ends, and gives its memory back."""
-        self._idle_seconds = idle_seconds
+    def __init__(self, idle_seconds: float = 120, stays: bool = False) -> None:
+        """After `idle_seconds` without a task the process ends, and gives its memory back.
+
+        One that `stays` ends only if it has given way, so that the next has full priority again.
+        """
+        self._idle_seconds, self._stays = idle_seconds, stays
         self._has_given_way = False
         self._turn = asyncio.Lock()
         self._thread = ThreadPoolExecutor(1)  # waits on the pipe
@@ -51,7 +54,7 @@ class Worker:
                     logger.error("A worker process ended in the middle of its work.")
                 await self.stop()
                 raise Refusal(500, _DIED) from None
-            if self._idle_seconds is not None:
+            if self._has_given_way or not self._stays:
                 self._retirement = loop.call_later(self._idle_seconds, self.stop)
         if isinstance(end, Refused):
             raise InputError(end.message)

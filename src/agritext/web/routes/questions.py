@@ -10,6 +10,7 @@ from agritext.errors import InputError
 from agritext.questions.classifier import QuestionClassifier
 from agritext.web.jobs import Job
 from agritext.web.refusals import Refusal
+from agritext.web.routes.direct import DirectRoute
 from agritext.web.routes.forms import CheckForm, PredictionForm, TrainingForm
 from agritext.web.routes.jobs import CHECKS, MODELS, PREDICTIONS, accepted
 from agritext.web.schemas import (
@@ -28,10 +29,10 @@ from agritext.web.uploads import store
 
 
 def asking_routes(service: Service) -> APIRouter:
-    router = APIRouter(tags=["questions"])
+    router = APIRouter(tags=["questions"], route_class=DirectRoute)
 
     async def answer(body: ClassifyRequest, trained_id: str | None = None) -> Response:
-        options = {name: value for name, value in body if name != "questions"}
+        options = {name: value for name, value in vars(body).items() if name != "questions"}
         query = Query("ask" if isinstance(body, AskRequest) else "classify", options)
         try:
             if trained_id is None:

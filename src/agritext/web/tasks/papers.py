@@ -29,6 +29,11 @@ class TitleModel(NamedTuple):
         folder = Path(self.name).expanduser()
         return folder.resolve().name if folder.is_dir() else self.name
 
+    def method_name(self, method: str | None) -> str | None:
+        """A title's `method`, which for a model in a folder is its path."""
+        is_path = method and Path(method) == Path(self.name).expanduser()
+        return self.public_name if is_path else method
+
 
 @cache
 def _writer(model: TitleModel) -> TitleWriter:
@@ -58,11 +63,8 @@ def _prepared_writer(model: TitleModel) -> TitleWriter:
 def titles(model: TitleModel, candidates: int, abstracts: list[str]) -> list[dict[str, Any]]:
     papers = table_of_abstracts(abstracts).papers
     suggestions = _prepared_writer(model).suggest([p.abstract for p in papers], candidates)
-    records = list(map(title_record, papers, suggestions))
-    for record in records:
-        if record["method"] and Path(record["method"]) == Path(model.name).expanduser():
-            record["method"] = model.public_name
-    return records
+    records = map(title_record, papers, suggestions)
+    return [{**record, "method": model.method_name(record["method"])} for record in records]
 
 
 def summaries(abstracts: list[str]) -> list[dict[str, Any]]:
