@@ -79,7 +79,7 @@ FORMATS = {
         BIO_ENTREZ,
     ),
 }
-# Biopython holds a whole PubMed file in memory: for 100,000 records, about 15 GB.
+# Biopython holds a whole PubMed file in memory: for 100,000 records, over 15 GB.
 LARGEST_PEER_INPUT = {"PubMed XML": 5_000}
 
 

@@ -79,7 +79,8 @@ def _without_markup(text: str) -> str:
 
 def is_placeholder(text: str) -> bool:
     """Whether `text` only stands for a missing abstract, as `[No abstract available]` does."""
-    return not _LETTER.search(text) or bool(len(text) < 60 and _NO_ABSTRACT.fullmatch(text))
+    has_letter = text[:1].isalpha() or _LETTER.search(text)
+    return not has_letter or bool(len(text) < 60 and _NO_ABSTRACT.fullmatch(text))
 
 
 def prose_sentences(abstract: str) -> list[str]:

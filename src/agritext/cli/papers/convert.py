@@ -1,5 +1,7 @@
 """`agritext papers convert`."""
 
+import atexit
+import gc
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -51,6 +53,7 @@ def convert(
     from agritext.papers.splitting import parse_shares
     from agritext.runtime.progress import progress
 
+    atexit.register(gc.freeze)  # Python would spend 0.3 s on collecting numba's objects
     if published_pairs and to != "textsum":
         raise BadParameter("--published-pairs goes with --to textsum.")
     shares = None if split is None else parse_shares(split)
