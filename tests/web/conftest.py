@@ -1,8 +1,10 @@
+import asyncio
 import os
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
 import httpx
@@ -105,6 +107,13 @@ def proxied_demo(tmp_path_factory):
 def serve(tmp_path):
     with ExitStack() as stack:
         yield lambda *options: stack.enter_context(serving(tmp_path, *options))
+
+
+@pytest.fixture(scope="session")
+def run_async():
+    """On a thread of its own: once the browser is open, the main one has Playwright's loop."""
+    with ThreadPoolExecutor(1) as thread:
+        yield lambda scenario: thread.submit(asyncio.run, scenario).result()
 
 
 @pytest.fixture(scope="session")

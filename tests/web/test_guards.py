@@ -118,7 +118,7 @@ def test_an_uploads_name_is_never_a_path(given, kept):
     assert safe_name(given) == kept
 
 
-def guarded(app):
+def guarded(run_async, app):
     """The status and body that the guard sends around `app`, for a caller who sends no body."""
     sent = []
 
@@ -127,18 +127,18 @@ def guarded(app):
 
     guard = Guard(app, Access.of("localhost", "127.0.0.1", [], None), [], [], nullcontext)
     scope = {"type": "http", "path": CLASSIFY, "headers": [(b"host", b"localhost")]}
-    asyncio.run(guard(scope, asyncio.Future, send))
+    run_async(guard(scope, asyncio.Future, send))
     return sent[0]["status"], sent[1]["body"].decode()
 
 
-def test_a_body_that_stalls_is_given_up(monkeypatch):
+def test_a_body_that_stalls_is_given_up(run_async, monkeypatch):
     monkeypatch.setattr(limits, "SECONDS_WITHOUT_BYTES", 0)
-    assert guarded(lambda scope, receive, send: receive())[0] == 408
+    assert guarded(run_async, lambda scope, receive, send: receive())[0] == 408
 
 
-def test_an_unexpected_error_is_neither_quoted_nor_logged_with_its_message(caplog):
+def test_an_unexpected_error_is_neither_quoted_nor_logged_with_its_message(run_async, caplog):
     text = "confidential"
-    status, body = guarded(lambda *request: int(text))
+    status, body = guarded(run_async, lambda *request: int(text))
     assert status == 500 and "ValueError" in caplog.text
     assert text not in body + caplog.text and "ValueError" not in body
 

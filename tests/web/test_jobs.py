@@ -116,7 +116,7 @@ def test_a_full_queue_says_when_to_retry_and_deleting_frees_it(service, long_tra
 
 
 @pytest.mark.parametrize(("limit", "kept"), [("RESULT_SECONDS", 0), ("FINISHED_JOBS", 1)])
-def test_results_expire(tmp_path, monkeypatch, limit, kept):
+def test_results_expire(run_async, tmp_path, monkeypatch, limit, kept):
     class InThisProcess(Worker):
         async def run(self, task, listener=None):
             return task()
@@ -137,4 +137,4 @@ def test_results_expire(tmp_path, monkeypatch, limit, kept):
         with pytest.raises(Refusal):
             jobs.find("kind", made[0].id)
 
-    asyncio.run(scenario())
+    run_async(scenario())

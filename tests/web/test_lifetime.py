@@ -2,6 +2,7 @@ import http.client
 import json
 import signal
 import socket
+import subprocess
 import sys
 import tempfile
 
@@ -88,5 +89,7 @@ def test_a_port_in_use_is_a_clear_error(run):
 
 def test_a_mistyped_model_stops_the_start(run, router):
     assert "no such folder" in run("serve", "--port", 0, "--questions", "nowhere", status=1).err
-    printed = run("serve", "--port", 0, "--questions", router, "--titles", "nowhere", status=1)
-    assert "no such model folder" in printed.err and "Serving" not in printed.out
+    command = [sys.executable, "-m", "agritext", "serve", "--port", "0", "--questions", router]
+    ended = subprocess.run([*command, "--titles", "nowhere"], capture_output=True, timeout=120)
+    assert (ended.returncode, ended.stdout) == (1, b"")
+    assert ended.stderr.startswith(b"nowhere: no such model folder")

@@ -3,7 +3,6 @@
 import os
 import re
 import zipfile
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -60,9 +59,9 @@ def check_layouts(page, name):
         page.locator("#language").click()
 
 
-def downloaded(page, button):
+def downloaded(page, button, frame=None):
     with page.expect_download() as download:
-        page.get_by_role("button", name=button).click()
+        (frame or page).get_by_role("button", name=button, exact=bool(frame)).click()
     return download.value
 
 
@@ -207,10 +206,12 @@ def test_exports_give_a_digest_to_read_and_to_download(visit, service, samples):
     frame, title = page.frame_locator("iframe"), "Deep rooting sustains rice yield"
     expect(frame.get_by_text(title).first).to_be_visible()
     check_layouts(page, "digest")
+    frame.get_by_role("link", name="Papers", exact=True).click()
+    assert title in downloaded(page, "RIS", frame).path().read_text("utf-8")
     frame.get_by_role("searchbox").fill("durum")
     expect(frame.get_by_text(title).first).to_be_hidden()
     assert page.frames[1].evaluate("origin") == "null"  # so it cannot reach the page's token
-    assert title in Path(downloaded(page, "Download the digest").path()).read_text("utf-8")
+    assert title in downloaded(page, "Download the digest").path().read_text("utf-8")
 
 
 def test_the_token_is_asked_for_or_taken_from_the_link(visit, proxied_demo):

@@ -82,7 +82,7 @@ export const PHRASES = {
   "check.usable": ["usable rows", "可用的行"],
   "check.classes": ["categories", "类别"],
   "check.leftOut": ["lack a question or label", "缺少问题或类别"],
-  "check.suspects": ["likely mislabelled", "疑似标错"],
+  "check.suspects": ["may be mislabelled", "疑似标错"],
   "check.conflicts": ["under several labels", "同一问题多个类别"],
   "check.repeats": ["repeat a question", "重复的问题"],
   "check.private": ["with private details to mask", "含需遮蔽的个人信息"],
