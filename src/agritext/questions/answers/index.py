@@ -158,16 +158,21 @@ def _search(
             start, end = posting_offsets[feature], posting_offsets[feature + 1]
             # A feature gets postings by its share of the cosine, and the heaviest come first.
             left = int(most_postings * value * value) + 1
+            if not is_narrowed:
+                end = min(end, start + left)
             for posting in range(np.uint64(start), np.uint64(end)):
-                if left == 0:
-                    break
                 question = np.uint32(postings[posting])
-                if is_narrowed and not allowed[question]:
-                    continue
+                if is_narrowed:
+                    if left == 0:
+                        break
+                    if not allowed[question]:
+                        continue
+                    left -= 1
+                # Read once: for all that the compiler knows, `touched` overlaps it.
+                earlier = partial[question]
                 touched[reached] = question
-                reached += np.uint64(partial[question] == 0)
-                partial[question] += value * posting_values[posting]
-                left -= 1
+                reached += np.uint64(earlier == 0)
+                partial[question] = earlier + value * posting_values[posting]
 
         for place, question in enumerate(_take_best(touched[:reached], partial, count)):
             cosine = np.float32(0)
