@@ -1,95 +1,101 @@
-"""Titles: speed beside `transformers.generate`, and ROUGE on the test abstracts.
+"""Titles: ROUGE on the test abstracts, and speed beside flan-t5-base on stock CTranslate2.
 
-python -m benchmarks.titles [--data DIR] [--quick]
+python -m benchmarks.titles [--data DIR] [--quick] [--models FOLDER...] [--train MINUTES]
 """
 
-import argparse
-import time
+import tempfile
+from functools import partial
 from pathlib import Path
 
-import torch
-import transformers
+import ctranslate2
 from tokenizers import Tokenizer
 
 from agritext import TitleWriter, read_papers
 from agritext.cli.output import print_table
 from agritext.cli.papers.evaluate import print_evaluation
-from agritext.papers.cleaning import prose_sentences
 from agritext.papers.evaluation import evaluate_titles
-from agritext.papers.titles.seq2seq import Seq2SeqDecoder, Seq2SeqSettings
+from agritext.papers.titles.seq2seq import Seq2SeqSettings
 from agritext.papers.titles.writer import DEFAULT_MODEL
+from agritext.papers.training.settings import PRESETS
 from agritext.runtime.machine import thread_count
-from agritext.runtime.pretrained import converted, fetch
+from agritext.runtime.pretrained import converted
+from benchmarks import harness
 
-BEAM = 4
-PEER_BATCH = 4  # the quickest of 1, 4 and 8 on two cores
-
-
-def time_agritext(writer: TitleWriter, abstracts: list[str]) -> float:
-    """Seconds from text to checked titles, retries included."""
-    writer.write(abstracts[:1])
-    start = time.perf_counter()
-    writer.write(abstracts)
-    return time.perf_counter() - start
+PEER = "flan-t5-base, stock"
 
 
-def time_transformers(abstracts: list[str]) -> float:
-    """Seconds to decode alone, from the tokens that agritext reads, in batches sorted by length."""
-    settings = Seq2SeqSettings()
-    folder = converted(DEFAULT_MODEL)
-    decoder = Seq2SeqDecoder(folder, settings, threads=1, device="cpu")
-    vocabulary = Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab()
-    sources = sorted((decoder.source_tokens(prose_sentences(a)) for a in abstracts), key=len)
-    ids = [[vocabulary.get(token, vocabulary["<unk>"]) for token in source] for source in sources]
+class StockFlan:
+    """int8, the whole abstract, greedy, a replica on each core, in batches sorted by length."""
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    torch.set_num_threads(thread_count(None))
-    weights = fetch(DEFAULT_MODEL)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(weights)
-    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(weights).eval()
-
-    @torch.inference_mode()
-    def generate(batch: list[list[int]]) -> None:
-        model.generate(
-            **tokenizer.pad({"input_ids": batch}, return_tensors="pt"),
-            num_beams=BEAM,
-            early_stopping=True,
-            length_penalty=settings.length_penalty,
-            min_new_tokens=settings.fewest_title_tokens,
-            max_new_tokens=settings.most_title_tokens,
+    def __init__(self):
+        folder = converted(DEFAULT_MODEL)
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_truncation()
+        self.translator = ctranslate2.Translator(
+            str(folder), compute_type="int8", inter_threads=thread_count(None), intra_threads=1
         )
 
-    generate(ids[:1])
-    start = time.perf_counter()
-    for first in range(0, len(ids), PEER_BATCH):
-        generate(ids[first : first + PEER_BATCH])
-    return time.perf_counter() - start
+    def write(self, abstracts):
+        sources = [self.tokenizer.encode(Seq2SeqSettings.prompt + a).tokens for a in abstracts]
+        results = self.translator.translate_batch(
+            sources, max_batch_size=8, beam_size=1, max_decoding_length=64
+        )
+        ids = [list(map(self.tokenizer.token_to_id, result.hypotheses[0])) for result in results]
+        return self.tokenizer.decode_batch(ids)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--quick", action="store_true", help="small samples, in about a minute")
+def train_presets(data, folder, minutes):
+    from agritext.papers.training.trainer import train_titles
+
+    papers = read_papers(data / "papers" / "train.jsonl.gz")
+    for preset in PRESETS:
+        facts = train_titles(papers, folder / preset, preset, max_minutes=minutes, device="cpu")
+        print(f"{preset}: {facts['steps']:,} steps in {facts['minutes']} minutes", flush=True)
+    return [folder / preset for preset in PRESETS]
+
+
+def compare_speed(writers, abstracts):
+    speeds = {}
+    for name, writer in writers.items():
+        writer.write(abstracts[:1])
+        speeds[name] = len(abstracts) / harness.seconds(partial(writer.write, abstracts))
+    rows = [[name, speed, f"{speed / speeds[PEER]:.1f}x"] for name, speed in speeds.items()]
+    print_table([f"{len(abstracts)} abstracts", "titles/s", "ratio"], rows)
+    print(flush=True)
+
+
+def score_peer(peer, papers):
+    from agritext.papers.rouge import score_pairs
+
+    titles = peer.write([paper.abstract for paper in papers])
+    f1 = score_pairs([paper.title for paper in papers], titles).mean(axis=0)[:, -1]
+    print(f"{PEER}: ROUGE-1, -2 and -L F1 {f1.round(1)} on {len(papers):,} papers\n", flush=True)
+
+
+def main():
+    parser = harness.parser(__doc__)
+    parser.add_argument("--quick", action="store_true", help="16 abstracts")
+    parser.add_argument("--models", nargs="*", type=Path, default=[], help="trained folders")
+    parser.add_argument("--train", type=float, help="train each preset for this many minutes")
+    parser.add_argument("--parts", nargs="+", default=["speed", "peer", "rouge"])
     arguments = parser.parse_args()
     papers = read_papers(arguments.data / "papers" / "test.jsonl.gz")
-    writers = {
-        model: TitleWriter.load(model, device="cpu", beam=BEAM)
-        for model in ("default", "textrank", "lead")
-    }
+    timed, scored = (16, 16) if arguments.quick else (64, len(papers))
 
-    sample = [paper.abstract for paper in papers if paper.abstract][: 8 if arguments.quick else 32]
-    ours, peer = time_agritext(writers["default"], sample), time_transformers(sample)
-    print(f"{DEFAULT_MODEL}, beam {BEAM}, {len(sample)} abstracts, {thread_count(None)} threads")
-    print_table(
-        ["runtime", "titles/s", "ratio"],
-        [
-            ["agritext (int8)", len(sample) / ours, f"{peer / ours:.1f}x"],
-            [f"transformers.generate (float32, batch {PEER_BATCH})", len(sample) / peer, "1.0x"],
-        ],
-    )
-    print(flush=True)
-    print_evaluation(evaluate_titles(papers[:50] if arguments.quick else papers, writers))
+    with tempfile.TemporaryDirectory() as scratch:
+        if arguments.train:
+            arguments.models += train_presets(arguments.data, Path(scratch), arguments.train)
+        writers = {
+            name: TitleWriter.load(name, device="cpu") for name in ("default", "textrank", "lead")
+        }
+        writers |= {model.name: TitleWriter.load(model, device="cpu") for model in arguments.models}
+    peer = StockFlan()
+    if "speed" in arguments.parts:
+        compare_speed({PEER: peer, **writers}, [paper.abstract for paper in papers[:timed]])
+    if "peer" in arguments.parts:
+        score_peer(peer, papers[:scored])
+    if "rouge" in arguments.parts:
+        print_evaluation(evaluate_titles(papers[:scored], writers))
 
 
 if __name__ == "__main__":

@@ -43,7 +43,16 @@ def agritext(
 
 
 class _Notes(logging.Handler):
+    """Says each thing once, though a command may read a file twice."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[int] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
+        if (said := hash(record.getMessage())) in self._said:
+            return
+        self._said.add(said)
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
         # Looked up each time: a progress bar swaps standard error to keep lines above itself.
         print(prefix + printable(record.getMessage()), file=sys.stderr)

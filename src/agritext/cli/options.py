@@ -17,3 +17,7 @@ Output = Annotated[
 Sheet = Annotated[str | None, Option(help="The sheet to read, in a workbook with several.")]
 Encoding = Annotated[str | None, Option(help="The file's encoding.", show_default="detected")]
 Seed = Annotated[int, Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
+Ray = Annotated[
+    str | None,
+    Option(metavar="ADDRESS|local", help="Run on this Ray cluster. Needs agritext\\[ray]."),
+]

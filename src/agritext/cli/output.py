@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -15,6 +15,14 @@ _WIDEST_PADDING = 80
 def print_json_lines(records: Iterable[Any]) -> None:
     encode = json.JSONEncoder(ensure_ascii=False).encode
     sys.stdout.writelines(encode(record) + "\n" for record in records)
+
+
+def echoed(pairs: Iterable[tuple[Any, Any]], as_json: bool) -> Iterator[tuple[Any, Any]]:
+    """Inputs with their results, on the way to a file. `as_json` also prints each result."""
+    for pair in pairs:
+        if as_json:
+            print_json_lines(pair[1:])
+        yield pair
 
 
 def printable(text: str) -> str:

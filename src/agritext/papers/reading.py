@@ -1,8 +1,10 @@
 """Papers from any mix of exports, tables and folders."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,17 +27,23 @@ Paths = str | Path | Iterable[str | Path]
 
 @dataclass(frozen=True)
 class PaperTable:
-    """A file's papers, beside the cells that they were read from."""
+    """A file that has been read through once, and is read again for each use."""
 
     header: list[str]
-    rows: list[list[Any]]
-    papers: list[Paper]
     has_ids: bool
+    size: int
+    has_abstracts: bool
+    records: Callable[[], Iterable[tuple[Paper, list[Any]]]]  # each beside its cells
+
+    @property
+    def papers(self) -> list[Paper]:
+        return [paper for paper, _ in self.records()]
 
 
 class _File(NamedTuple):
     """A file that is known to hold papers. Only a table has a header and cells."""
 
+    source: Source
     header: list[str] | None
     has_ids: bool
     records: Iterator[tuple[Paper, list[str] | None]]
@@ -79,12 +87,16 @@ def input_files(paths: Paths) -> list[Path]:
 
 def read_paper_tables(paths: Paths, options: TableOptions) -> list[PaperTable]:
     """A table for each file: its own cells, or an export's records as in a corpus file."""
+
+    def records(source: Source) -> Iterator[tuple[Paper, list[Any]]]:
+        for paper, cells in _open(source, options, is_named=True).records:
+            yield paper, cells or to_cells(paper)
+
     tables = []
     for file in _open_all(paths, options):
-        records = list(file.records)
-        rows = [cells or to_cells(paper) for paper, cells in records]
-        papers = [paper for paper, _ in records]
-        tables.append(PaperTable(file.header or list(FIELDS), rows, papers, file.has_ids))
+        found = Counter(bool(paper.abstract) for paper, _ in file.records)
+        header, again = file.header or list(FIELDS), partial(records, file.source)
+        tables.append(PaperTable(header, file.has_ids, found.total(), found[True] > 0, again))
     return tables
 
 
@@ -94,7 +106,9 @@ def table_of_abstracts(abstracts: Sequence[str]) -> PaperTable:
     for number, abstract in enumerate(abstracts, 1):
         check_length(abstract, ABSTRACT_CHARACTERS, f"Abstract {number}")
         papers.append(make_paper(filled(abstract=[abstract]), None, "abstract", number))
-    return PaperTable(["abstract"], [[abstract] for abstract in abstracts], papers, has_ids=False)
+    records = [(paper, [abstract]) for paper, abstract in zip(papers, abstracts, strict=True)]
+    has_abstracts = any(paper.abstract for paper in papers)
+    return PaperTable(["abstract"], False, len(papers), has_abstracts, lambda: records)
 
 
 def _expanded(paths: Paths) -> list[Path]:
@@ -106,7 +120,7 @@ def _open_all(paths: Paths, options: TableOptions) -> Iterator[_File]:
         if path.is_dir():
             yield from _open_folder(path, options)
         else:
-            yield _noting_empty(_open(path, options, is_named=True), path)
+            yield _noting_empty(_open(Source(path, options.encoding), options, is_named=True), path)
 
 
 def _noting_empty(file: _File, path: Path) -> _File:
@@ -120,7 +134,7 @@ def _open_folder(folder: Path, options: TableOptions) -> Iterator[_File]:
     is_empty = True
     for path in files_below(folder):
         try:
-            file = _open(path, options, is_named=False)
+            file = _open(Source(path, options.encoding), options, is_named=False)
         except InputError as error:
             logger.warning("Skipped %s", error)
         else:
@@ -130,15 +144,15 @@ def _open_folder(folder: Path, options: TableOptions) -> Iterator[_File]:
         raise InputError(f"{folder}: the folder holds no reference export or table of abstracts.")
 
 
-def _open(path: Path, options: TableOptions, is_named: bool) -> _File:
-    source = Source(path, options.encoding)
+def _open(source: Source, options: TableOptions, is_named: bool) -> _File:
+    path = source.path
     name = source.name.encode(errors="replace").decode()  # a file's name may be in no encoding
     if read := export_reader(source, options.abstract):
         if not is_named and read == textsum.TEXTSUM_TEXT.read and _has_binary_twin(path):
             raise InputError(f"{name}: it is the text form of {path.stem}.bin.")
         place = "record" if read is textsum.read_binary else "line"
         papers = (make_paper(fields, name, place, number) for number, fields in read(source))
-        return _File(None, True, ((paper, None) for paper in papers))
+        return _File(source, None, True, ((paper, None) for paper in papers))
 
     table = open_table(source, options)
     if not table.has_header:
@@ -153,7 +167,7 @@ def _open(path: Path, options: TableOptions, is_named: bool) -> _File:
         (make_paper(fields, name, "row", row.number), row.cells)
         for row, fields in table_records(table, options)
     )
-    return _File(table.header, "id" in table.positions, records)
+    return _File(source, table.header, "id" in table.positions, records)
 
 
 def _has_binary_twin(path: Path) -> bool:

@@ -1,20 +1,17 @@
 """Written titles as records for programs, and as tables that keep the input's columns."""
 
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from agritext.files.writing import added_columns, write_table
+from agritext.files.writing import added_columns
 from agritext.papers.reading import PaperTable
 from agritext.papers.record import Paper
 from agritext.papers.titles.method import Suggestion
 
 
-def title_record(paper: Paper, suggestion: Suggestion) -> dict[str, Any]:
+def suggestion_fields(suggestion: Suggestion) -> dict[str, Any]:
     return {
-        "id": paper.id,
-        "title": paper.title,
         "generated": suggestion.generated,
         "candidates": list(suggestion.candidates),
         "method": suggestion.method,
@@ -22,25 +19,33 @@ def title_record(paper: Paper, suggestion: Suggestion) -> dict[str, Any]:
     }
 
 
-def write_titles(
-    path: Path, tables: Sequence[PaperTable], suggestions: Sequence[Suggestion], candidates: int
-) -> None:
-    """Write every column of `tables`, then the titles. Several tables join by column name."""
-    columns = list(dict.fromkeys(column for table in tables for column in _columns(table)))
-    header = [name for name, _ in columns]
-    fields = [] if all(table.has_ids for table in tables) else ["id"]
-    fields += ["generated", *(["candidates"] if candidates > 1 else []), "method", "note"]
+def title_record(paper: Paper, suggestion: Suggestion) -> dict[str, Any]:
+    return paper_fields(paper) | suggestion_fields(suggestion)
 
-    inputs = (
-        (dict(zip(_columns(table), cells, strict=True)), paper)
-        for table in tables
-        for cells, paper in zip(table.rows, table.papers, strict=True)
-    )
-    rows = (
-        [*map(cells.get, columns), *map(title_record(paper, suggestion).get, fields)]
-        for (cells, paper), suggestion in zip(inputs, suggestions, strict=True)
-    )
-    write_table(path, header + added_columns(header, fields), rows)
+
+def paper_fields(paper: Paper) -> dict[str, Any]:
+    return {"id": paper.id, "title": paper.title}
+
+
+class JoinedTables:
+    """Every column of several tables, joined by name, then the titles."""
+
+    def __init__(self, tables: Sequence[PaperTable], candidates: int) -> None:
+        self._tables = tables
+        self._columns = list(dict.fromkeys(name for table in tables for name in _columns(table)))
+        self._fields = [] if all(table.has_ids for table in tables) else ["id"]
+        self._fields += ["generated", *(["candidates"] if candidates > 1 else []), "method", "note"]
+        names = [name for name, _ in self._columns]
+        self.header = names + added_columns(names, self._fields)
+
+    def records(self) -> Iterator[tuple[Paper, list[Any]]]:
+        for table in self._tables:
+            own = _columns(table)
+            for paper, cells in table.records():
+                yield paper, list(map(dict(zip(own, cells, strict=True)).get, self._columns))
+
+    def row(self, cells: list[Any], record: dict[str, Any]) -> list[Any]:
+        return [*cells, *map(record.get, self._fields)]
 
 
 def _columns(table: PaperTable) -> list[tuple[str, int]]:

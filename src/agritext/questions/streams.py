@@ -2,18 +2,23 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from itertools import islice
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from agritext.files.cells import Row
 from agritext.files.reading import Table
 from agritext.files.writing import added_columns
+from agritext.questions.classifier import QuestionClassifier
 from agritext.questions.examples import LABEL, PREDICTED_LABEL, QUESTION, question_in
+from agritext.runtime import jobs
+from agritext.runtime.jobs import Result
+from agritext.runtime.machine import Device
+from agritext.runtime.pretrained import fingerprint
 from agritext.runtime.progress import progress
 
-Result = dict[str, Any]
-
-_ROWS_AT_ONCE = 16_000
+_ROWS_AT_ONCE, _ROWS_FOR_AN_ENCODER = 16_000, 256
 
 
 def table_of(texts: Sequence[str]) -> Table:
@@ -24,12 +29,25 @@ def table_of(texts: Sequence[str]) -> Table:
     return Table("the command line", [QUESTION.role], {QUESTION.role: 0}, rows)
 
 
+@dataclass(frozen=True)
+class RoutingTask:
+    model: Path
+    top: int
+    device: Device
+
+    def load(self, threads: int | None) -> jobs.Worker:
+        classifier = QuestionClassifier.load(self.model, threads=threads, device=self.device)
+        size = _ROWS_AT_ONCE if classifier.model.router.encoder is None else _ROWS_FOR_AN_ENCODER
+        work = partial(classifier.classify, top=self.top)
+        return jobs.Worker(work, size, f"{self} {fingerprint(self.model)}")
+
+
 def results_for(
     table: Table, work: Callable[[list[str]], list[Result]], show_progress: bool
 ) -> Iterator[tuple[Row, Result]]:
+    worker = jobs.Worker(work, _ROWS_AT_ONCE)
     with progress("Reading questions", None) if show_progress else nullcontext():
-        while rows := list(islice(table.rows, _ROWS_AT_ONCE)):
-            yield from zip(rows, work([question_in(table, row) for row in rows]), strict=True)
+        yield from jobs.results_for(table.rows, partial(question_in, table), worker)
 
 
 def prediction_header(header: Sequence[str]) -> list[str]:

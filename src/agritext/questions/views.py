@@ -54,10 +54,13 @@ class Views:
 
         rows = self.vocabulary.word_index.find(units.keys)
         others = np.flatnonzero((rows == MISSING) | (rows >= stored_count))
-        firsts, numbers = distinct(units.keys[others])
-        rows[others] = stored_count + numbers
-        fresh = self._tables(units.pick(others[firsts]))
-        stored = stored or _UnitTables(fresh.projections[:0], fresh.totals[:0])
+        if stored is not None and not len(others):
+            fresh = stored  # no row of it is read
+        else:
+            firsts, numbers = distinct(units.keys[others])
+            rows[others] = stored_count + numbers
+            fresh = self._tables(units.pick(others[firsts]))
+            stored = stored or _UnitTables(fresh.projections[:0], fresh.totals[:0])
 
         bags = Bags(rows, units.offsets)
         totals = bags.sum_rows(stored.totals, fresh.totals)

@@ -75,7 +75,7 @@ def converted(model: str | Path) -> Path:
         return model
     if not (model / "config.json").is_file():
         raise InputError(f"{model}: expected a model folder, with config.json and its weights.")
-    return _convert_once(str(model), f"local--{_fingerprint(model)}", lambda: model)
+    return _convert_once(str(model), f"local--{fingerprint(model)}", lambda: model)
 
 
 def _cached_snapshot(name: str) -> Path | None:
@@ -114,7 +114,7 @@ def _weight_files(files: Collection[str]) -> list[str]:
     return next((_matching(files, wanted) for wanted in _WEIGHT_SETS if wanted[-1] in files), [])
 
 
-def _fingerprint(folder: Path) -> str:
+def fingerprint(folder: Path) -> str:
     """Changes when the folder's files do, without reading gigabytes of weights."""
     files = {path: path.stat() for path in sorted(folder.resolve().iterdir()) if path.is_file()}
     facts = [(str(path), stat.st_size, stat.st_mtime_ns) for path, stat in files.items()]

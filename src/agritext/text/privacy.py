@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from agritext.text.normalize import HAN
+
 EMAIL, NUMBER = "[EMAIL]", "[NUMBER]"
 
 _LOCAL_NUMBER, _FULL_NUMBER = 7, 10  # digits in a phone number
@@ -16,7 +18,7 @@ _PLAIN = (
 _SEEN = "\0"
 
 _COULD_BE_PRIVATE = re.compile(r"[@＠]|\d(?:\W{0,3}\d){6}|[^\W\d]\d{4}[^\W\d]")
-_MAILBOX = r"(?:(?<![a-z0-9._%+-])[a-z0-9._%+-]{1,64}|[\u3400-\u9fff]{1,4})"
+_MAILBOX = rf"(?:(?<![a-z0-9._%+-])[a-z0-9._%+-]{{1,64}}|{HAN.pattern}{{1,4}})"
 _SUBDOMAINS = r"[a-z0-9-]{0,62}(?:\.[a-z0-9-]{1,63}){0,4}"
 # "@" also gives a dose, as in "urea@2kg.in water", so a looser spelling needs a usual ending.
 _ADDRESS = re.compile(

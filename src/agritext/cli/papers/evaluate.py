@@ -36,15 +36,14 @@ def evaluate(
     device: DeviceOption = "auto",
 ) -> None:
     """Score written titles against the real ones with ROUGE."""
-    from agritext.files.paths import expand_paths, refuse_overwriting_input
+    from agritext.files.paths import refuse_overwriting_input
     from agritext.papers.evaluation import evaluate_titles, scorable
-    from agritext.papers.reading import read_papers
+    from agritext.papers.reading import input_files, read_papers
     from agritext.papers.titles.writer import TitleWriter
 
-    paths = expand_paths(files)
-    refuse_overwriting_input(report, paths)
+    refuse_overwriting_input(report, input_files(files))
     records = read_papers(
-        paths,
+        files,
         abstract_column=abstract_column,
         title_column=title_column,
         sheet=sheet,
@@ -59,7 +58,9 @@ def evaluate(
     if report:
         from agritext.reports.titles import write_comparison
 
-        write_comparison(evaluation, f"Titles for {', '.join(p.name for p in paths)}", report)
+        write_comparison(
+            evaluation, f"Titles for {', '.join(Path(file).name for file in files)}", report
+        )
         logger.info("Wrote %s.", report)
     if as_json:
         print_json_lines([evaluation.summary()])

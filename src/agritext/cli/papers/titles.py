@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
-from agritext.cli.options import DeviceOption, Encoding, Json, Output, Sheet, Threads
-from agritext.cli.output import print_json_lines, print_table
+from agritext.cli.options import DeviceOption, Encoding, Json, Output, Ray, Sheet, Threads
+from agritext.cli.output import echoed, print_json_lines, print_table
 from agritext.cli.papers.options import (
     FILES_HELP,
     MODEL_HELP,
@@ -35,43 +36,44 @@ def titles(
     encoding: Encoding = None,
     threads: Threads = None,
     device: DeviceOption = "auto",
+    ray: Ray = None,
 ) -> None:
     """Write a title for each abstract."""
     from agritext.files.paths import refuse_overwriting_input
-    from agritext.files.writing import check_table_ending
+    from agritext.files.writing import check_table_ending, write_table
     from agritext.papers.reading import (
         TableOptions,
         input_files,
         read_paper_tables,
         table_of_abstracts,
     )
-    from agritext.papers.results import title_record, write_titles
-    from agritext.papers.titles.writer import TitleWriter
+    from agritext.papers.results import JoinedTables, paper_fields
+    from agritext.papers.title_task import TitleTask
+    from agritext.runtime.jobs import open_job
 
     if not files and not text:
         raise BadParameter("Name a file of abstracts, or give one with --text.")
-    paths = input_files(files or [])
     if output:
         check_table_ending(output)
-        refuse_overwriting_input(output, paths)
+        refuse_overwriting_input(output, input_files(files or []))
     options = TableOptions(abstract_column, title_column, id_column, sheet, encoding)
     tables = read_paper_tables(files or [], options)
     tables += [table_of_abstracts(text)] if text else []
-    papers = [paper for table in tables for paper in table.papers]
-    if not any(paper.abstract for paper in papers):
-        logger.warning("None of the %d records has an abstract.", len(papers))
+    total, joined = sum(table.size for table in tables), JoinedTables(tables, candidates)
+    if not any(table.has_abstracts for table in tables):
+        logger.warning("None of the %d records has an abstract.", total)
 
-    writer = TitleWriter.load(model, threads=threads, device=device, beam=beam)
-    suggestions = writer.suggest([paper.abstract for paper in papers], candidates)
-
-    records = map(title_record, papers, suggestions)
+    with open_job(TitleTask(model, beam, candidates, device), output, ray, threads, total) as job:
+        results = job.results(joined.records(), lambda record: record[0].abstract)
+        titled = ((cells, paper_fields(paper) | result) for (paper, cells), result in results)
+        if job.draft:
+            write_table(job.draft, joined.header, starmap(joined.row, echoed(titled, as_json)))
+        elif as_json:
+            print_json_lines(record for _, record in titled)
+        else:
+            print_table(["id", "generated"], _rows(record for _, record in titled))
     if output:
-        write_titles(output, tables, suggestions, candidates)
-        logger.info("Wrote %d records to %s.", len(papers), output)
-    if as_json:
-        print_json_lines(records)
-    elif not output:
-        print_table(["id", "generated"], _rows(records))
+        logger.info("Wrote %d records to %s.", total, output)
 
 
 def _rows(records: Iterable[dict[str, Any]]) -> Iterator[list[str]]:

@@ -41,13 +41,13 @@ def train(
 ) -> None:
     """Train a title model on your own papers."""
     from agritext import read_papers
-    from agritext.files.paths import expand_paths, refuse_overwriting_input
+    from agritext.files.paths import refuse_overwriting_input
+    from agritext.papers.reading import input_files
     from agritext.papers.training.trainer import train_titles
 
-    paths = expand_paths(files)
-    refuse_overwriting_input(output, paths)
+    refuse_overwriting_input(output, input_files(files))
     papers = read_papers(
-        paths,
+        files,
         abstract_column=abstract_column,
         title_column=title_column,
         sheet=sheet,

@@ -1,5 +1,6 @@
 """`agritext questions ask`."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
@@ -8,8 +9,10 @@ from typing import Annotated, Any
 from typer import BadParameter, Option
 
 from agritext.cli.options import DeviceOption, Encoding, Json, Output, Sheet, Threads
-from agritext.cli.output import print_json_lines, printable
+from agritext.cli.output import echoed, print_json_lines, printable
 from agritext.cli.questions.options import Input, ModelFolder, TextColumn, Texts, Top
+
+logger = logging.getLogger(__name__)
 
 
 def ask(
@@ -34,7 +37,8 @@ def ask(
 ) -> None:
     """Show the closest answered questions."""
     from agritext import QuestionClassifier
-    from agritext.cli.questions.streaming import open_questions, write_results
+    from agritext.cli.questions.streaming import open_questions
+    from agritext.files.writing import write_table
     from agritext.questions.examples import Layout
     from agritext.questions.streams import match_cells, match_header, results_for
 
@@ -47,7 +51,9 @@ def ask(
     classifier = QuestionClassifier.load(model, threads=threads, device=device)
     results = results_for(table, partial(classifier.ask, **options), output is not None)
     if output:
-        write_results(output, match_header(table.header), results, match_cells, as_json)
+        rows = (row for pair in echoed(results, as_json) for row in match_cells(*pair))
+        write_table(output, match_header(table.header), rows)
+        logger.info("Wrote %s.", output)
     else:
         (print_json_lines if as_json else print_matches)(result for _, result in results)
 

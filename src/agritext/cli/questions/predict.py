@@ -1,10 +1,14 @@
 """`agritext questions predict`."""
 
+import logging
 from functools import partial
+from itertools import starmap
 
-from agritext.cli.options import DeviceOption, Encoding, Json, Output, Sheet, Threads
-from agritext.cli.output import print_json_lines, print_table
+from agritext.cli.options import DeviceOption, Encoding, Json, Output, Ray, Sheet, Threads
+from agritext.cli.output import echoed, print_json_lines, print_table
 from agritext.cli.questions.options import Input, ModelFolder, TextColumn, Texts, Top
+
+logger = logging.getLogger(__name__)
 
 
 def predict(
@@ -19,29 +23,35 @@ def predict(
     encoding: Encoding = None,
     threads: Threads = None,
     device: DeviceOption = "auto",
+    ray: Ray = None,
 ) -> None:
     """Give each question its category, and mark the doubtful ones."""
-    from agritext import QuestionClassifier
-    from agritext.cli.questions.streaming import open_questions, write_results
-    from agritext.questions.examples import Layout
-    from agritext.questions.streams import prediction_cells, prediction_header, results_for
+    from agritext.cli.questions.streaming import open_questions
+    from agritext.files.writing import check_table_ending, write_table
+    from agritext.questions.examples import Layout, question_in
+    from agritext.questions.streams import RoutingTask, prediction_cells, prediction_header
+    from agritext.runtime.jobs import open_job
 
     table = open_questions(
         texts, source, output, Layout(text_column, sheet=sheet, encoding=encoding)
     )
-    classifier = QuestionClassifier.load(model, threads=threads, device=device)
-    results = results_for(table, partial(classifier.classify, top=top), output is not None)
     if output:
-        header = prediction_header(table.header)
-        write_results(output, header, results, lambda *pair: [prediction_cells(*pair)], as_json)
-    elif as_json:
-        print_json_lines(result for _, result in results)
-    else:
-        added = ((result, prediction_cells(row, result)[-1]) for row, result in results)
-        print_table(
-            ["question", "label", "score", "", "runners-up"],
-            (
-                [r["question"], r["label"], r["score"], "unsure" * r["unsure"], rest]
-                for r, rest in added
-            ),
-        )
+        check_table_ending(output)
+    with open_job(RoutingTask(model, top, device), output, ray, threads) as job:
+        results = job.results(table.rows, partial(question_in, table))
+        if job.draft:
+            rows = starmap(prediction_cells, echoed(results, as_json))
+            write_table(job.draft, prediction_header(table.header), rows)
+        elif as_json:
+            print_json_lines(result for _, result in results)
+        else:
+            added = ((result, prediction_cells(row, result)[-1]) for row, result in results)
+            print_table(
+                ["question", "label", "score", "", "runners-up"],
+                (
+                    [r["question"], r["label"], r["score"], "unsure" * r["unsure"], rest]
+                    for r, rest in added
+                ),
+            )
+    if output:
+        logger.info("Wrote %s.", output)

@@ -31,6 +31,10 @@ class Attention:
 
 
 class TitleMethod(Protocol):
+    @property
+    def batch_size(self) -> int:
+        """How many abstracts one core takes at a time."""
+
     def suggest(self, abstracts: Sequence[Sentences], count: int) -> list[Suggestion]:
         """From one to `count` different titles for each abstract."""
 
@@ -41,6 +45,7 @@ class SentencePicker:
 
     name: str
     rank: Callable[[Sentences], Sentences]
+    batch_size: int = 256
 
     def suggest(self, abstracts: Sequence[Sentences], count: int) -> list[Suggestion]:
         ranked = (dict.fromkeys(self.rank(sentences)) for sentences in abstracts)

@@ -22,6 +22,8 @@ _NARROWEST_RETRY = 8
 class Decoder(Protocol):
     """A neural model, as the checks need it."""
 
+    batch_hypotheses: int
+
     def decode(self, abstracts: Sequence[Sentences], beam: int, retry: bool) -> list[list[str]]:
         """Up to `beam` raw titles for each abstract, best first. A retry tries for other ones."""
 
@@ -58,12 +60,18 @@ class _Draft:
 
 
 @dataclass(frozen=True)
-class CheckedModel:
-    """A method that gives a model's titles only where they pass every check."""
-
+class _Model:
     name: str
     decoder: Decoder
     beam: int
+
+    @property
+    def batch_size(self) -> int:
+        return max(1, self.decoder.batch_hypotheses // self.beam)
+
+
+class CheckedModel(_Model):
+    """A method that gives a model's titles only where they pass every check."""
 
     def suggest(self, abstracts: Sequence[Sentences], count: int) -> list[Suggestion]:
         drafts = [_Draft(sentences, self.decoder) for sentences in abstracts]
@@ -80,13 +88,8 @@ class CheckedModel:
                 draft.offer(title)
 
 
-@dataclass(frozen=True)
-class UncheckedModel:
+class UncheckedModel(_Model):
     """A method that gives whatever a model writes, as the title paper did."""
-
-    name: str
-    decoder: Decoder
-    beam: int
 
     def suggest(self, abstracts: Sequence[Sentences], count: int) -> list[Suggestion]:
         sources = [[spell_out(s, self.decoder.knows) for s in sentences] for sentences in abstracts]

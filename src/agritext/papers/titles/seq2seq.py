@@ -1,6 +1,5 @@
 """A pretrained encoder-decoder on CTranslate2, in int8. Neither PyTorch nor Transformers loads."""
 
-import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from agritext.papers.titles.subwords import Subwords
 from agritext.runtime.machine import Device, choose_device, thread_count
 from agritext.runtime.progress import progress
 
-_BATCH_HYPOTHESES = {"cpu": 32, "cuda": 256}
+_BATCH_HYPOTHESES = {"cpu": 16, "cuda": 256}
 _TOKENIZER = "tokenizer.json"
 
 
@@ -44,7 +43,7 @@ class Seq2SeqDecoder:
         place = choose_device(device, device != "cpu" and ctranslate2.get_cuda_device_count() > 0)
         # Replicas share their weights, and one on each core beats one spread over all cores.
         self._replicas = thread_count(threads) if place == "cpu" else 1
-        self._batch_hypotheses = _BATCH_HYPOTHESES[place]
+        self.batch_hypotheses = _BATCH_HYPOTHESES[place]
         is_folder = isinstance(model, Path)
         name = str(model) if is_folder else "the model"
         try:
@@ -80,7 +79,7 @@ class Seq2SeqDecoder:
         sources = [tuple(self.source_tokens(sentences)) for sentences in abstracts]
         # Longest first: batches hold little padding, and the cores finish together.
         ordered = sorted(set(sources), key=lambda source: (-len(source), source))
-        size = max(1, min(self._batch_hypotheses // beam, math.ceil(len(ordered) / self._replicas)))
+        size = max(1, self.batch_hypotheses // beam)
         batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
         titles: dict[tuple[str, ...], list[str]] = {}

@@ -61,6 +61,10 @@ class TitleWriter:
             decoder = _pretrained_decoder(source, threads, device)
         return cls(CheckedModel(str(source), decoder, beam), preset)
 
+    @property
+    def batch_size(self) -> int:
+        return self._method.batch_size
+
     def unchecked(self) -> "TitleWriter":
         """The same model, without the step after decoding."""
         method = self._method

@@ -1,7 +1,7 @@
 """A pretrained encoder-decoder, as the training loop sees it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from agritext.papers.titles.spelling import inner_words, sentence_case, usual_sp
 from agritext.papers.titles.subwords import Subwords
 from agritext.papers.titles.symbols import spell_out
 from agritext.papers.training.learner import Exported
-from agritext.papers.training.pairs import Pair, keep
+from agritext.papers.training.pairs import Pair, keep, length_floor
 from agritext.papers.training.settings import Pretrained
 from agritext.runtime.conversion import converted_files
 from agritext.runtime.pretrained import ModelUnavailableError, fetch
@@ -24,7 +24,7 @@ from agritext.runtime.pretrained import ModelUnavailableError, fetch
 _NO_LABEL = -100
 # On a CPU the time is better spent on more records than on the lower layers' gradients.
 _FROZEN_ENCODER_SHARE = 2 / 3
-_SPELLING_SAMPLE = 5000
+_SPELLING_SAMPLE, _LENGTH_SAMPLE = 5000, 1000
 
 
 class Ids(NamedTuple):
@@ -56,7 +56,7 @@ class FineTuner:
         return self._model
 
     def readable(self, pairs: Sequence[Pair]) -> list[Pair]:
-        """The pairs in the model's languages. From them it also learns how words are spelt."""
+        """The pairs in the model's languages. From them it learns spellings and titles' lengths."""
         kept = keep(
             pairs,
             lambda pair: is_readable(
@@ -68,18 +68,14 @@ class FineTuner:
         )
         sentences = (sentence for pair in kept[:_SPELLING_SAMPLE] for sentence in pair.sentences)
         self._spellings = usual_spellings(inner_words(sentences))
+        floor = length_floor([len(self._title_ids(pair)) - 1 for pair in kept[:_LENGTH_SAMPLE]])
+        self._decoding = replace(self._decoding, fewest_title_tokens=floor)
         return kept
 
     def example(self, pair: Pair) -> Ids:
-        title = sentence_case(pair.title, pair.sentences, self._spellings).rstrip(".")
-        title, *sentences = (
-            spell_out(text, self._subwords.knows) for text in (title, *pair.sentences)
-        )
-        prompt, room = self._decoding.prompt, self._settings.training_tokens
-        return Ids(
-            self._subwords.source(sentences, prompt, room).ids,
-            self._subwords.encode(title, self._decoding.most_title_tokens).ids,
-        )
+        sentences = [spell_out(sentence, self._subwords.knows) for sentence in pair.sentences]
+        prompt, room = self._decoding.prompt, self._decoding.abstract_tokens
+        return Ids(self._subwords.source(sentences, prompt, room).ids, self._title_ids(pair))
 
     def loss(self, examples: Sequence[Ids], epoch: int | None) -> torch.Tensor:
         # Dropout guards against learning records by heart, which takes a second sight of them.
@@ -101,6 +97,11 @@ class FineTuner:
         except ValueError as error:
             raise _unsuitable(self._settings.base, error) from None
         return Exported({"seq2seq": asdict(self._decoding)}, files)
+
+    def _title_ids(self, pair: Pair) -> list[int]:
+        title = sentence_case(pair.title, pair.sentences, self._spellings).rstrip(".")
+        title = spell_out(title, self._subwords.knows)
+        return list(self._subwords.encode(title, self._decoding.most_title_tokens).ids)
 
     def _padded(self, rows: list[list[int]]) -> torch.Tensor:
         tensors = [torch.tensor(row) for row in rows]

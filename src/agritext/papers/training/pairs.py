@@ -17,6 +17,7 @@ from agritext.text.normalize import canonical
 logger = logging.getLogger(__name__)
 
 _FEWEST_TITLES = 4
+_SHORT_TITLES = 0.2
 
 T = TypeVar("T")
 
@@ -60,6 +61,11 @@ def make_pairs(papers: Sequence[Paper], settings: Settings) -> list[Pair]:
     if repeats := len(pairs) - len(distinct):
         logger.info("Left out %d records that repeat another's abstract.", repeats)
     return list(distinct.values())
+
+
+def length_floor(lengths: Sequence[int]) -> int:
+    """Beam search favours short titles, so none may be shorter than most real ones are."""
+    return sorted(lengths)[int(_SHORT_TITLES * len(lengths))]
 
 
 def keep(items: Sequence[T], is_wanted: Callable[[T], bool], why: str, fix: str) -> list[T]:

@@ -13,8 +13,7 @@ DEFAULT_MINUTES = 60
 class Pretrained:
     base: str = "facebook/bart-base"
     # A step costs in proportion to its tokens, and more records teach more than longer ones.
-    training_tokens: int = 176
-    abstract_tokens: int = 256
+    abstract_tokens: int = 176
     length_penalty: float = 1.25
 
 

@@ -19,10 +19,10 @@ from agritext.runtime.tensors import torch_device, torch_threads
 
 WEIGHTS, VOCABULARY = "network.safetensors", "vocabulary.json"
 
-_BATCH_HYPOTHESES = 128
-
 
 class LstmDecoder:
+    batch_hypotheses = 128
+
     def __init__(
         self,
         files: Mapping[str, bytes],
@@ -50,7 +50,7 @@ class LstmDecoder:
             found = beam_search(self._network, sources, beam, bans_repeats, self._device)
             return list(map(self._texts, found, sources, batch))
 
-        size = max(1, _BATCH_HYPOTHESES // beam)
+        size = max(1, self.batch_hypotheses // beam)
         batches = [abstracts[start : start + size] for start in range(0, len(abstracts), size)]
         titles: list[list[str]] = []
         # The steps are too small to share, so each core takes its own batch.
