@@ -34,7 +34,8 @@ class SentenceEncoder:
 
     def encode(self, texts: Sequence[str], advance: Callable[[float], None] = _ignore) -> Floats:
         """[texts, hidden size]. `advance` is told how many more texts are done."""
-        token_ids = [self._tokenizer.encode(text).ids for text in texts]
+        whole = (text.encode(errors="ignore").decode() for text in texts)  # no lone surrogates
+        token_ids = [self._tokenizer.encode(text).ids for text in whole]
         means = mean_states(self._model, token_ids, self._threads, advance)
         return np.array([means[number] for number in range(len(texts))])
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from statistics import geometric_mean
 from typing import NamedTuple
 
+from agritext.papers.digest.established import ESTABLISHED
 from agritext.papers.digest.phrases import (
     Phrase,
     Word,
@@ -21,14 +22,21 @@ from agritext.papers.digest.vocabulary import Role
 
 _KEYWORDS = 5
 _KEPT = 40  # phrases of a paper, while the rest of the set is read
-_BY_LENGTH = {1: 1.0, 2: 1.5, 3: 1.25}
+_BY_LENGTH = {1: 1.0, 2: 1.5, 3: 1.25}  # words
 _LONG = 0.5
-_IN_TITLE = 1.5
+_USUAL_WORD = 6  # bytes, so that a Chinese character counts as three letters
+_IN_TITLE = 2.0
 _LAST_SENTENCE = 0.6
-_TERM = 3.0
-_SPECIES = 2.5
+_TERM = 4.0
+_SPECIES = 5.0
+_ESTABLISHED = 2.5
+_STANDS_ALONE = 1.5
+_ABBREVIATION = 2.5
+_PRACTICE = 1.5  # "intercropping", "remote sensing"
 _GENERIC = 0.3
-_FRAGMENT = 0.3
+_ENDS_GENERIC = 0.5
+_ABSTRACT_NOUN = 0.4  # "adaptation"
+_FRAGMENT = 0.4
 _PARTICIPLE = 0.5
 _IN_ONE_PAPER = 0.5
 _ENOUGH_LISTED = 3
@@ -80,15 +88,19 @@ class KeywordFinder:
         return Keyword(self._spell(phrase), score, phrase)
 
     def _score_in_set(self, phrase: Phrase) -> float:
-        """A keyword is a whole phrase elsewhere too, and made of words that titles use."""
+        """A keyword is a whole phrase elsewhere too, and one that titles use."""
         if phrase.listed_as:
             return 1.0
         papers = self._papers[phrase.key]
         wholeness = (self._alone[phrase.key] + 0.5) / (papers + 1)
-        title_share = geometric_mean(
+        in_other_titles = (self._titles[phrase.key] - phrase.in_title + 0.3) / (papers + 1)
+        words_in_titles = geometric_mean(
             (self._titles[word.key] + 0.3) / (self._papers[word.key] + 2) for word in phrase.words
         )
-        return wholeness**0.75 * title_share**0.5 * (_IN_ONE_PAPER if papers == 1 else 1)
+        # Several words that many papers put together are a term of the field.
+        currency = papers**0.25 if len(phrase.words) > 1 else 1
+        rarity = _IN_ONE_PAPER if papers == 1 else 1
+        return wholeness * in_other_titles ** (1 / 3) * words_in_titles**0.5 * currency * rarity
 
     def _spell(self, phrase: Phrase) -> str:
         if phrase.listed_as and not (phrase.has_true_case or phrase.listed_as.isupper()):
@@ -133,14 +145,24 @@ def _is_said(keyword: Keyword, earlier: Sequence[Keyword]) -> bool:
 
 
 def _score_in_paper(phrase: Phrase) -> float:
-    score = phrase.count * (1 - (1 - _LAST_SENTENCE) * phrase.first_seen)
-    first = phrase.words[0]
+    first, last = phrase.words[0], phrase.words[-1]
+    is_one_word = len(phrase.words) == 1
+    # Any word may recur; that several do, together, says more.
+    score = phrase.count ** (1.25 if is_one_word else 1.5)
+    score *= _BY_LENGTH.get(len(phrase.words), _LONG)
+    score *= 1 - (1 - _LAST_SENTENCE) * phrase.first_seen
     for applies, factor in (
-        (True, _BY_LENGTH.get(len(phrase.words), _LONG)),
+        (is_one_word, min(len(phrase.key.encode()) / _USUAL_WORD, 2) ** 1.5),
+        (is_one_word and phrase.has_true_case and first.text[:2].isupper(), _ABBREVIATION),
+        (is_one_word and phrase.key.endswith("ion"), _ABSTRACT_NOUN),
         (phrase.in_title, _IN_TITLE),
         (phrase.is_term or phrase.listed_as, _TERM),
         (phrase.is_species, _SPECIES),
+        (phrase.key in ESTABLISHED, _ESTABLISHED),
+        (phrase.stands_alone, _STANDS_ALONE),
         (phrase.is_fragment, _FRAGMENT),
+        (phrase.key.endswith("ing"), _PRACTICE),
+        (last.role is Role.GENERIC, _ENDS_GENERIC),
         (all(word.role is not Role.CONTENT for word in phrase.words), _GENERIC),
         (first.role is Role.MODIFIER and first.key.endswith("ed"), _PARTICIPLE),
     ):
