@@ -18,7 +18,7 @@ test: .venv/installed browser
 
 bench: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[bench]"
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(if $(DATA),--data $(DATA)) $(if $(QUICK),--quick)
 
 # The page's tests use Debian's Chromium. Without apt or the right to use it, Playwright's own.
 # Ubuntu's package of that name is only a stub for a snap.

@@ -8,10 +8,18 @@ if TYPE_CHECKING:
     from agritext.errors import InputError
     from agritext.papers.reading import read_papers
     from agritext.papers.titles.writer import TitleWriter
+    from agritext.papers.training.trainer import train_titles
     from agritext.questions.classifier import QuestionClassifier
 
-__version__ = "0.1.0"
-__all__ = ["InputError", "QuestionClassifier", "TitleWriter", "digest", "read_papers"]
+__version__ = "0.2.0"
+__all__ = [
+    "InputError",
+    "QuestionClassifier",
+    "TitleWriter",
+    "digest",
+    "read_papers",
+    "train_titles",
+]
 
 # Loaded on first use, so that one job never pays for the other's imports.
 _HOMES = {
@@ -20,6 +28,7 @@ _HOMES = {
     "TitleWriter": "agritext.papers.titles.writer",
     "digest": "agritext.api",
     "read_papers": "agritext.papers.reading",
+    "train_titles": "agritext.papers.training.trainer",
 }
 
 

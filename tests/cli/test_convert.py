@@ -116,3 +116,13 @@ def test_the_manuals_article_classifier(run):
     for command in example.replace("\\\n", "").strip().splitlines():
         printed = run(*command.split()[1:])
     assert printed.records[0]["label"] == "S512"
+
+
+def test_a_split_that_fails_midway_replaces_no_part(convert, write_csv):
+    rows = [("title", "abstract"), *((f"T{n}", f"Oats grew {n} cm.") for n in range(20))]
+    convert(write_csv("in.csv", rows), "-o", "o.xlsx", "--split", "0.5,0.5")
+    before = Path("o-train.xlsx").read_bytes()
+    Path("o-test.xlsx").unlink()
+    Path("o-test.xlsx").mkdir()
+    convert("in.csv", "-o", "o.xlsx", "--split", "0.5,0.5", "--seed", "1", status=1)
+    assert Path("o-train.xlsx").read_bytes() == before

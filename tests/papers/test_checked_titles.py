@@ -42,6 +42,20 @@ def test_a_species_must_be_the_abstracts_in_both_halves(species):
     assert suggest(f"Grain yield of {species} hybrids", fine).generated == fine
 
 
+@pytest.mark.parametrize(
+    ("title", "is_right"),
+    [
+        ("Yield Of Oryza Aestivum", False),
+        ("Yield Of Oryza Sativa In China", True),
+        ("Winter canola yield in China", True),
+        ("China canola yield", True),
+    ],
+)
+def test_species_are_told_from_crops_and_places_in_any_case(title, is_right):
+    abstract = "Oryza sativa, Triticum aestivum and canola gave a high yield in winter in China."
+    assert (suggest(title, abstract=abstract).generated == title) == is_right
+
+
 def test_the_model_reads_symbols_spelt_out():
     decoder = ScriptedDecoder([], [])
     TitleWriter(CheckedModel("scripted", decoder, beam=4)).write([ABSTRACT])

@@ -39,3 +39,9 @@ def test_different_dois_never_merge_even_through_a_record_without_one():
 def test_a_title_alone_proves_nothing_but_with_its_abstract_it_does():
     assert ids(Paper("1", "Editorial"), Paper("2", "Editorial")) == ["1", "2"]
     assert ids(Paper("1", "Oats", "Oats grew."), Paper("2", "Oats", "Oats grew.")) == ["1"]
+
+
+@pytest.mark.parametrize("change", [{"pmid": "2"}, {"authors": ("Li, Y",)}])
+def test_look_alikes_with_other_pmids_or_initials_stay_apart(change):
+    first = Paper("a", "Editorial", authors=("Li, X",), year=2020, pmid="1")
+    assert len(merge_repeats([first, replace(first, **change), first])[0]) == 2

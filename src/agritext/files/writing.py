@@ -54,7 +54,7 @@ def output_stream(path: Path) -> Iterator[IO[bytes]]:
     """Bytes for a file that appears whole or not at all, gzipped if it ends in `.gz`."""
     with atomic_file(path) as draft, draft.open("wb", _BUFFER_BYTES) as stream:
         if path.suffix.lower() == ".gz":
-            with gzip.GzipFile(path.stem, "wb", 6, stream) as packed:
+            with gzip.GzipFile("", "wb", 6, stream) as packed:
                 yield cast(IO[bytes], packed)
         else:
             yield stream

@@ -14,6 +14,11 @@ _INLINE_TAG = regex.compile(
     rf"(?:a|b|bold|em|font|i|inf|italic|sc|scp|small|span|strong|sub|sup|u|underline)){_ATTRIBUTES}>",
     regex.IGNORECASE,
 )
+# Without its tags, 10<sup>6</sup> would read as 106.
+_EXPONENT = regex.compile(
+    r"(?<=\d)<(?:jats:|ce:)?sup>\s*([-−–+]?[0-9]+)\s*</(?:jats:|ce:)?sup>", regex.I
+)
+_RAISED = str.maketrans("0123456789-−–+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺")
 _HEADING = regex.compile(r"<((?:jats:)?title|h[1-6])>([^<>:]{1,40}):?</\1>(?=\s*\S)")
 _BLOCK_TAG = regex.compile(
     rf"</?(?:jats:[\w-]+|abstract|abstracttext|br|div|h[1-6]|label|li|ol|p|sec|title|ul){_ATTRIBUTES}>",
@@ -73,6 +78,7 @@ def _without_markup(text: str) -> str:
         if text == before:
             break
     if "<" in text and ">" in text:
+        text = _EXPONENT.sub(lambda power: power[1].translate(_RAISED), text)
         text = _BLOCK_TAG.sub(" ", _HEADING.sub(r" \2: ", _INLINE_TAG.sub("", text)))
     return text
 

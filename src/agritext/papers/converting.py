@@ -1,7 +1,9 @@
 """Writing papers as a corpus file, a table, references, or the title paper's training files."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -9,7 +11,7 @@ from typing import Literal
 import orjson
 
 from agritext.errors import InputError
-from agritext.files.atomic import atomic_folder
+from agritext.files.atomic import atomic_file, atomic_folder
 from agritext.files.paths import refuse_deleting_others
 from agritext.files.writing import output_stream, write_table
 from agritext.papers.formats import textsum
@@ -19,6 +21,8 @@ from agritext.papers.formats.ris import to_ris
 from agritext.papers.formats.table import to_cells
 from agritext.papers.record import FIELDS, Paper
 from agritext.papers.splitting import part_names, split_papers
+
+logger = logging.getLogger(__name__)
 
 Target = Literal["textsum", "hash"]
 Writer = Callable[[Path, Iterable[Paper]], None]
@@ -67,8 +71,13 @@ def write_papers(
     papers = _at_least_one(papers)
     parts = split_papers(papers, shares, seed) if shares else [papers]
     if to != "textsum":
-        for path, part in zip(paths, parts, strict=True):
-            _writer_for(path, to)(path, counted(path, part))
+        # Together, as a new training part would overlap an earlier test part.
+        with ExitStack() as drafts:
+            for path, part in zip(paths, parts, strict=True):
+                _writer_for(path, to)(drafts.enter_context(atomic_file(path)), counted(path, part))
+        for stale in set(output_paths(output, to, [1, 1, 1]) if shares else ()) - set(paths):
+            if stale.exists():
+                logger.warning("%s is from another split, and may overlap this one.", stale)
         return counts
 
     words: Counter[str] = Counter()

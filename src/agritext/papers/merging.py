@@ -27,9 +27,9 @@ def merge_repeats(papers: Iterable[Paper]) -> tuple[list[Paper], list[Merge]]:
     """Each paper once, in order of first appearance and with its fullest fields; and the merges.
 
     Records are one paper if they share a DOI or, where one has none, a title, first author and
-    year. Different DOIs never merge.
+    year. Different DOIs never merge, nor do look-alikes with different PMIDs or initials.
     """
-    described = [(paper, _description(paper)) for paper in papers]
+    described = _described(list(papers))
     dois: dict[Hashable, set[str]] = defaultdict(set)
     for paper, description in described:
         if paper.doi and description:
@@ -46,6 +46,24 @@ def merge_repeats(papers: Iterable[Paper]) -> tuple[list[Paper], list[Merge]]:
         for paper, records in zip(merged, groups.values(), strict=True)
         if len(records) > 1
     ]
+
+
+def _described(papers: list[Paper]) -> list[tuple[Paper, Hashable]]:
+    descriptions = list(map(_description, papers))
+    for marks in ([paper.pmid for paper in papers], list(map(_initial, papers))):
+        seen: dict[Hashable, set[str | None]] = defaultdict(set)
+        for description, mark in zip(descriptions, marks, strict=True):
+            seen[description].update(filter(None, [mark]))
+        descriptions = [
+            (description, mark) if description and len(seen[description]) > 1 else description
+            for description, mark in zip(descriptions, marks, strict=True)
+        ]
+    return list(zip(papers, descriptions, strict=True))
+
+
+def _initial(paper: Paper) -> str | None:
+    """The first author's, where a comma shows which name is the given one."""
+    return _folded(paper.authors[0].partition(",")[2])[:1] if paper.authors else None
 
 
 def _description(paper: Paper) -> Hashable:

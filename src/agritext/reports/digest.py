@@ -4,12 +4,11 @@ import json
 import math
 from collections import Counter
 from itertools import pairwise
-from pathlib import PureWindowsPath
 from statistics import median_low
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from agritext.papers.digest.result import Contents, Entry, Theme
+from agritext.papers.digest.result import Contents, Entry, Theme, file_name
 from agritext.papers.formats.ris import to_ris
 from agritext.papers.record import Paper
 from agritext.reports.pages import render_page
@@ -47,8 +46,8 @@ def digest_page(contents: Contents) -> str:
     return render_page(
         "digest.html",
         contents=contents,
-        files=list(dict.fromkeys(map(_file_name, contents.files))),
-        file_name=_file_name,
+        files=list(dict.fromkeys(map(file_name, contents.files))),
+        file_name=file_name,
         years=sorted(set(years)),
         periods=periods,
         themes=themes,
@@ -58,11 +57,6 @@ def digest_page(contents: Contents) -> str:
         # With no "<", no text can end the script element that holds it.
         data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     )
-
-
-def _file_name(path: str) -> str:
-    """A page is passed on, so it does not tell where its owner keeps files."""
-    return PureWindowsPath(path).name  # which knows both kinds of slash
 
 
 def _periods(years: list[int]) -> list[Period]:

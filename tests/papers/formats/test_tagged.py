@@ -62,3 +62,42 @@ def test_the_scanner_cleans_every_character_as_other_formats_do(read):
     titles = [f"e{c}{c}a" for c in characters if c not in "\r\n\0" and not "丁" < c < "鿐"]
     papers = read("".join(f"TY  - JOUR\nTI  - {title}\n" for title in titles))
     assert [paper.title for paper in papers] == list(map(strip_markup, titles))
+
+
+def test_a_second_format_is_reported_however_late_it_starts(read, caplog):
+    records = f"TY  - JOUR\nAB  - {'Oats grow. ' * 90}\nER  - \n" * 600
+    assert len(read(records + "%0 Journal Article\n%T Rye\n")) == 600
+    assert "line 1801: another format" in caplog.text
+
+
+def test_a_wrapped_line_that_resembles_a_tag_stays_in_the_abstract(read):
+    [paper] = read(
+        "TY  - JOUR\nAB  - Yield rose with\nUV - B light.\nIt helps.\nPY - 2020\nER  - \n"
+    )
+    assert (paper.abstract, paper.year) == ("Yield rose with UV - B light. It helps.", 2020)
+    [narrow] = read("TY - JOUR\nAB - Yield rose.\nN1 - A note\nER - \n")
+    assert narrow.abstract == "Yield rose."
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "TY  - JOUR\nAB  - 10<sup>6</sup> cells ha<sup>-1</sup>\nER  - \n",
+        r"@article{a, abstract={10\textsuperscript{6} cells ha$^{-1}$}}",
+        "@article{a, abstract={$10^6$ cells ha-1}}",
+        "@article{a, abstract={10$^{6}$ cells ha-1}}",
+        "<paper><title>T</title><abstract>10<sup>6</sup> cells ha<sup>-1</sup></abstract></paper>",
+    ],
+)
+def test_an_exponent_stays_one(read, content):
+    assert read(content)[0].abstract == "10⁶ cells ha-1"
+
+
+@pytest.mark.parametrize("doi", ["https://doi.org/10.1000/a%2801%29b", "10.1000/a(01)b."])
+def test_a_doi_loses_a_links_escapes_and_a_full_stop(read, doi):
+    assert read(f"TY  - JOUR\nTI  - Oats\nDO  - {doi}\nER  - \n")[0].doi == "10.1000/a(01)b"
+
+
+def test_prose_with_number_signs_is_no_hash_format(read):
+    line = "Lines # 12, # 14 and # 20 of rice were grown."
+    assert read(line)[0].abstract == line

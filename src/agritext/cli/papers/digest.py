@@ -15,7 +15,7 @@ from agritext.cli.papers.options import (
     IdColumn,
     TitleColumn,
 )
-from agritext.runtime.progress import progress
+from agritext.runtime.progress import progress_in_shares
 
 if TYPE_CHECKING:
     from agritext.api import Digest
@@ -66,14 +66,7 @@ def digest(
     if titles or (device != "auto" and any(p.abstract and not p.title for p in papers)):
         writer = TitleWriter.load(titles, threads=threads, device=device)
 
-    with progress("Digesting", 1) as advance:
-        shown = 0.0
-
-        def show(done: float) -> None:
-            nonlocal shown
-            advance(done - shown)
-            shown = done
-
+    with progress_in_shares("Digesting") as show:
         made = api.digest(
             papers,
             themes=themes,

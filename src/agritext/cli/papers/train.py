@@ -40,10 +40,9 @@ def train(
     device: DeviceOption = "auto",
 ) -> None:
     """Train a title model on your own papers."""
-    from agritext import read_papers
+    from agritext import read_papers, train_titles
     from agritext.files.paths import refuse_overwriting_input
     from agritext.papers.reading import input_files
-    from agritext.papers.training.trainer import train_titles
 
     refuse_overwriting_input(output, input_files(files))
     papers = read_papers(

@@ -60,7 +60,7 @@ class DigestMaker:
 
     def make(self, theme_count: int | None, writer: TitleWriter | None) -> Contents:
         if theme_count is not None and not 1 <= theme_count <= MOST_THEMES:
-            raise InputError(f"Expected 1 to {MOST_THEMES} themes, found {theme_count}.")
+            raise InputError(f"Expected --themes from 1 to {MOST_THEMES}, found {theme_count}.")
         entries, texts, keywords = self._read()
         if not any(texts):
             raise InputError(f"None of the {len(entries):,} records has a title or an abstract.")
@@ -132,7 +132,11 @@ class DigestMaker:
                 outlines, languages, self._threads, lambda done: self._advance(done * _ENCODING)
             )
         except ModelUnavailableError as error:
-            self._note(f"Themes rest on shared words alone, and do not cross languages: {error}")
+            logger.info("%s", error)  # not on the page, as it may name a folder
+            self._note(
+                "No encoder could be downloaded. "
+                "Themes rest on shared words alone, and do not cross languages."
+            )
             return word_vectors(texts), None
         return joined_vectors(meanings.vectors, texts, languages), meanings
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
+from pathlib import PureWindowsPath
 from typing import Any
 
 from agritext.papers.digest.concepts import Concept
@@ -119,9 +120,17 @@ class Contents:
                 {
                     "id": merge.kept,
                     "title": merge.title,
-                    "records": [{"id": record.id, "file": record.file} for record in merge.records],
+                    "records": [
+                        {"id": record.id, "file": record.file and file_name(record.file)}
+                        for record in merge.records
+                    ],
                 }
                 for merge in self.merges
             ],
             "notes": self.notes,
         }
+
+
+def file_name(path: str) -> str:
+    """A digest is passed on, so it does not tell where its owner keeps files."""
+    return PureWindowsPath(path).name  # which knows both kinds of slash

@@ -46,7 +46,7 @@ def group(vectors: Floats, count: int | None = None) -> Grouping:
     different = len(np.unique(vectors.round(3), axis=0))
     if count is not None and count > different:
         raise InputError(
-            f"Expected at most {different} themes, one for each different paper; found {count}."
+            f"Expected at most {different} for --themes, one for each paper; found {count}."
         )
     left, strengths, _ = randomized_svd(vectors, 2 * max(count or 0, _MOST_FOUND), random_state=0)
     components = left * strengths

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from agritext.files.limits import ABSTRACT_CHARACTERS, check_length
 from agritext.files.source import Source
@@ -80,6 +81,11 @@ def split_organizations(fields: Fields) -> None:
     fields["organizations"] = split_at_semicolons(fields["organizations"])
 
 
+def _bare_doi(doi: str) -> str:
+    """Without a link's escapes, or the full stop of a citation."""
+    return unquote(doi).rstrip(".,;")
+
+
 def report_unreadable(source: Source, number: int, reason: str, place: str = "line") -> None:
     logger.warning("%s, %s %d: a record is left out: %s.", source.name, place, number, reason)
 
@@ -106,7 +112,7 @@ def make_paper(fields: Fields, file: str | None, place: str, number: int) -> Pap
         "id": get("id") or stable_id(title, abstract, doi),
         "title": title or None,
         "abstract": abstract or None,
-        "doi": doi or _linked_doi(f"{get('links', '')}\n{url}"),
+        "doi": (doi and _bare_doi(doi)) or _linked_doi(f"{get('links', '')}\n{url}"),
         "keywords": _distinct(split_at_semicolons(keywords)) if keywords else (),
         "authors": _items(split_at_semicolons(authors).split("\n")) if authors else (),
         "organizations": _distinct(organizations) if organizations else (),

@@ -13,8 +13,8 @@ logger = logging.getLogger(__name__)
 
 _MISSING = "None"
 _FIELD_END = re.compile(r"(?<=\s)#(?!\S)")
-# Comments, JSON and textsum, which writes `#` for a digit.
-_OTHER_LINE = re.compile(r'#|\[?\{"\w+":|.*=<d> ')
+# Comments, prose about lines # 12 and # 14, JSON, and textsum, which writes `#` for a digit.
+_OTHER_LINE = re.compile(r'#|[^#]*(?:# \d[^#]*)+$|\[?\{"\w+":|.*=<d> ')
 _ITEM = re.compile(r"(?:\\.|[^\\/]|\\$)+")
 _SPECIAL = re.compile(rf"[#/\\]|^{_MISSING}$")
 _ESCAPE = re.compile(rf"\\([#/\\]|{_MISSING}$)")

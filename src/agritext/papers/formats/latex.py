@@ -17,6 +17,8 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _SCRIPT_MARK = re.compile(r"(?<!\\)[_^]")
+_SUPERSCRIPT = re.compile(r"\\textsuperscript\{([-+]?\d+)\}")
+_POWER = re.compile(r"(?<!\\)\^(?:\{([-+]?\d+)\}|(\d))")
 _NAMED = {
     "\\": "textbackslash", "{": "textbraceleft", "}": "textbraceright",
     "~": "textasciitilde", "^": "textasciicircum",
@@ -33,6 +35,7 @@ _SPECIAL_IN_VERBATIM = re.compile(r"[\\{}]")
 
 def from_latex(text: str, verbatim: bool = False) -> str:
     """In a `verbatim` value, such as a URL, only commands and braces mean anything."""
+    text = _SUPERSCRIPT.sub(r"<sup>\1</sup>", text)  # for `strip_markup`, which knows exponents
     return (_VERBATIM_TOKEN if verbatim else _TOKEN).sub(lambda token: _plain(token[0]), text)
 
 
@@ -50,7 +53,9 @@ def _escaped(special: re.Match[str]) -> str:
 @lru_cache(maxsize=4096)
 def _plain(token: str) -> str:
     if token[0] == "$":
-        return from_latex(_SCRIPT_MARK.sub("", token[1:-1]), verbatim=True)
+        return from_latex(
+            _SCRIPT_MARK.sub("", _POWER.sub(r"<sup>\1\2</sup>", token[1:-1])), verbatim=True
+        )
     for spelling in (token, token.removesuffix("{}").rstrip()):
         if spelling in _PLAIN:
             return _PLAIN[spelling]

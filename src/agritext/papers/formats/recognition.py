@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Callable
+from itertools import islice
 
 from agritext.files.columns import Column
 from agritext.files.reading import is_binary_table
@@ -24,6 +25,7 @@ from agritext.papers.formats.web_of_science import WEB_OF_SCIENCE
 
 logger = logging.getLogger(__name__)
 
+_LONGEST_SIGNATURE = 200
 _XML_FORMATS = (PUBMED_XML, ENDNOTE_XML, AGRIS, PAPER_XML)
 _LINE_FORMATS: tuple[Format | TaggedFormat, ...] = (
     RIS,
@@ -51,17 +53,31 @@ def export_reader(source: Source, abstract: Column) -> Callable[[Source], Record
     if is_hashed(top):
         return read_hash_lines
     formats = _LINE_FORMATS + (_XML_FORMATS if re.search(r"\n[ \t]*<", top) else ())
-    found = {match.start(): f.read for f in formats if (match := f.signature.search(top))}
+    found = {match.start(): f for f in formats if (match := f.signature.search(top))}
     if not found:
         return None
-    first, *others = sorted(found)
-    if others:
+    first = found[min(found)]
+    if first in _LINE_FORMATS and (line := _line_of_another_format(source, first)):
         logger.warning(
             "%s, line %d: another format seems to start here. Its records are not read; "
             "give them a file of their own.",
-            *(source.name, top.count("\n", 0, others[0] + 1)),
+            *(source.name, line),
         )
-    return found[first]
+    return first.read
+
+
+def _line_of_another_format(source: Source, own: Format | TaggedFormat) -> int | None:
+    """Anywhere in the file, as `own` would pass over its records in silence."""
+    starts = (f.signature.pattern.removeprefix(r"\n") for f in _LINE_FORMATS if f is not own)
+    # With the line break in front, the search skips from line to line.
+    search = re.compile(rf"\n(?:{'|'.join(starts)}|<\?xml )").search
+    overlap = "\n"
+    for passed, block in enumerate(source.blocks()):
+        if found := search(overlap + block):
+            before = sum(earlier.count("\n") for earlier in islice(source.blocks(), passed))
+            return before + found.string.count("\n", 0, found.start() + 1) - overlap.count("\n") + 1
+        overlap = block[-_LONGEST_SIGNATURE:]
+    return None
 
 
 def top_of(source: Source) -> str:

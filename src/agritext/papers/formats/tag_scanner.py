@@ -81,7 +81,7 @@ def _scan(
     first = np.full(len(grammar.wanted), -1, np.int64)
     latest = first.copy()
     size = row_count = value_count = at = control = line = done = done_lines = 0
-    is_opened = is_continued = is_after_blank = False
+    is_opened = is_continued = is_after_blank = is_narrow_record = False
     while True:
         while control < len(controls) and (
             controls[control] < at or not _KINDS[data[controls[control]]] & _BREAK
@@ -91,6 +91,17 @@ def _scan(
         if end + 1 >= len(data) and not is_complete:
             break
         tag, start = _tag(data, at, end, grammar)
+        place = min(int(np.searchsorted(grammar.wanted, tag)), len(first) - 1)
+        is_narrow = grammar.has_dash and 0 < tag < 1 << 16 and data[start - 3] > _BLANK
+        is_narrow = is_narrow and data[start - 2] == _BLANK
+        if tag == grammar.first_tag:
+            is_narrow_record = is_narrow
+        elif (
+            is_narrow
+            and not is_narrow_record
+            and tag not in (grammar.wanted[place], grammar.last_tag)
+        ):
+            tag = 0  # `UV - B` on a wrapped line, among tags with two spaces
         opens = tag == grammar.first_tag and (is_opened or is_after_blank)
         if opens or tag == grammar.last_tag or at >= len(data):
             if value_count:
@@ -106,7 +117,6 @@ def _scan(
                 break
         if tag:
             is_opened |= tag == grammar.first_tag and start < end
-            place = min(int(np.searchsorted(grammar.wanted, tag)), len(first) - 1)
             is_continued = grammar.wanted[place] == tag
             if is_continued:
                 if value_count == 0:

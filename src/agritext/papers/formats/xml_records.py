@@ -65,8 +65,13 @@ def _parse(text: str, parser: Any) -> Element:
 
 
 def text_of(element: Element) -> str:
-    """With the text of inner elements such as `<i>`."""
-    return "".join(element.itertext()) if len(element) else element.text or ""
+    """With the text of inner elements such as `<i>`. `<sup>` is left to `strip_markup`."""
+    if not len(element):
+        return element.text or ""
+    for raised in element.iter("sup"):
+        if raised.text and not raised.text.startswith("<"):
+            raised.text = f"<sup>{raised.text}</sup>"
+    return "".join(element.itertext())
 
 
 def texts(element: Element, *paths: str) -> list[str]:

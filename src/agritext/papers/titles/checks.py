@@ -27,12 +27,13 @@ _CHINESE_REPEAT = regex.compile(r"(\p{Han}{2,3})\1|(\p{Han}{4}).*\2")
 _GENE_LIKE = regex.compile(r"\p{L}\p{N}|\p{N}\p{L}|.\p{Lu}")
 _BINOMIAL = regex.compile(
     r"\b(\p{Lu}\.|\p{Lu}\p{Ll}*(?:a|um|us|is|as|ys|es|on|er|ine|ale|[aeiy]x|o)) "
-    r"(\p{Ll}+(?:a|ae|um|us|is|i|ens|ans|ense|ale|oides|are|color|ax)|mays|max)\b"
+    r"((?i:\p{L}+(?:a|ae|um|us|is|i|ens|ans|ense|ale|oides|are|color|ax)|mays|max))\b"
 )
 _ENGLISH_LIKE_LATIN = regex.compile(
     r".*(?:ous|[eoy]sis|virus|bacteri(?:a|um)|biota|beans|scale|sense|pathogens|peas?|ware)"
     r"|algae|analysis|area|basis|care|compare|consensus|data|defense|focus|fung(?:i|us)|gardens"
     r"|genus|inocul(?:a|um)|larvae?|loc(?:i|us)|means|medi(?:a|um)|organs|plus|status|versus"
+    r"|alfalfa|banana|canola|cassava|citrus|cocoa|papaya|quinoa|tea"
 )
 _FEWEST_WORDS = 3
 _LEAST_SHARE_FROM_ABSTRACT = 0.5
@@ -46,6 +47,9 @@ class TitleCheck:
         self._numbers = _numbers(abstract)
         self._written = set(words(abstract))
         self._words = {word.removesuffix("s") for word in self._written}
+        self._plain_words = set(filter(str.islower, WORD.findall(abstract)))
+        names = _BINOMIAL.findall(abstract, overlapped=True)
+        self._epithets = {epithet for _, epithet in names if epithet.islower()}
         self._word_pairs = set(pairwise(words(abstract)))
         self._terms = terms(abstract)
         self._is_rare = is_rare
@@ -74,7 +78,12 @@ class TitleCheck:
 
     def _is_invented_species(self, genus: str, epithet: str) -> bool:
         """Both halves may be in the abstract and still not belong together: `Oryza aestivum`."""
-        genus = genus.removesuffix(".").casefold()
+        # In Title Case, only the abstract can tell an epithet from a place such as India.
+        if not (epithet.islower() or epithet.lower() in self._epithets):
+            return False
+        genus, epithet = genus.removesuffix(".").casefold(), epithet.casefold()
+        if len(genus) > 1 and genus in self._plain_words:
+            return False
         if _ENGLISH_LIKE_LATIN.fullmatch(epithet) or not is_content_word(epithet):
             return False
         if len(genus) == 1:

@@ -74,7 +74,7 @@ class FineTuner:
 
     def example(self, pair: Pair) -> Ids:
         sentences = [spell_out(sentence, self._subwords.knows) for sentence in pair.sentences]
-        prompt, room = self._decoding.prompt, self._decoding.abstract_tokens
+        prompt, room = self._decoding.prompt, self._settings.training_tokens
         return Ids(self._subwords.source(sentences, prompt, room).ids, self._title_ids(pair))
 
     def loss(self, examples: Sequence[Ids], epoch: int | None) -> torch.Tensor:

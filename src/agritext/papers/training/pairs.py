@@ -17,7 +17,7 @@ from agritext.text.normalize import canonical
 logger = logging.getLogger(__name__)
 
 _FEWEST_TITLES = 4
-_SHORT_TITLES = 0.2
+_SHORT_TITLES = 0.15
 
 T = TypeVar("T")
 

@@ -13,7 +13,8 @@ DEFAULT_MINUTES = 60
 class Pretrained:
     base: str = "facebook/bart-base"
     # A step costs in proportion to its tokens, and more records teach more than longer ones.
-    abstract_tokens: int = 176
+    training_tokens: int = 176
+    abstract_tokens: int = 192
     length_penalty: float = 1.25
 
 
