@@ -21,8 +21,6 @@ WEIGHTS, VOCABULARY = "network.safetensors", "vocabulary.json"
 
 
 class LstmDecoder:
-    batch_hypotheses = 128
-
     def __init__(
         self,
         files: Mapping[str, bytes],
@@ -32,6 +30,7 @@ class LstmDecoder:
     ) -> None:
         self._device, self._threads = torch_device(device), thread_count(threads)
         self._vocabulary = Vocabulary.from_json(files[VOCABULARY], settings)
+        self.batch_hypotheses = 128 if settings.copies else 32  # a whole vocabulary is slow
         with torch.random.fork_rng(devices=[]):
             self._network = TitleNetwork(self._vocabulary, settings)
         self._network.load_state_dict(load(files[WEIGHTS]))
