@@ -18,10 +18,10 @@ from benchmarks import harness
 def main():
     parser = harness.parser(__doc__)
     parser.add_argument("--quick", action="store_true", help="16 abstracts")
-    parser.add_argument("--records", type=int, default=1000, help="about ten minutes on 2 cores")
+    parser.add_argument("--records", type=int, default=1000, help="the default model takes ten minutes")
     parser.add_argument("--model", default="default")
     arguments = parser.parse_args()
-    papers = read_papers(arguments.data / "papers" / "validation.jsonl.gz")
+    papers = read_papers(arguments.data / "papers" / "test.jsonl.gz")
     papers = papers[: 16 if arguments.quick else arguments.records]
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "abstracts.csv")

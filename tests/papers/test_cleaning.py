@@ -46,3 +46,7 @@ def test_section_labels_go_and_their_text_stays_in_order():
     assert prose_sentences(f"BACKGROUND AND AIMS: {PROSE[0]} Results {PROSE[1]}") == PROSE
     assert prose_sentences("【目的】研究水稻。[方法]田间试验。") == ["研究水稻。", "田间试验。"]
     assert prose_sentences("Results showed a gain.") == ["Results showed a gain."]
+
+
+def test_terminal_colour_codes_go_whole():
+    assert strip_markup("\x1b[32mOats\x1b[0m [32m]") == "Oats [32m]"

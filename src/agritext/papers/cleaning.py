@@ -28,7 +28,7 @@ _BLOCK_TAG = regex.compile(
 _ENTITY = regex.compile(r"&#?\w+;")
 _DEEPEST_ESCAPING = 5
 _LETTER = regex.compile(r"\p{L}")
-_INVISIBLE = regex.compile(r"[\u00ad\u200b\ufeff\p{Cs}]|[^\P{Cc}\s]")
+_INVISIBLE = regex.compile(r"\x1b\[[0-9;]*m|[\u00ad\u200b\ufeff\p{Cs}]|[^\P{Cc}\s]")
 
 _NO_ABSTRACT = regex.compile(
     r"\W*(?:no abstract(?: is)?(?: available| provided| found)?"

@@ -3,10 +3,11 @@
 import logging
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, cast
 
 import orjson
 
@@ -48,12 +49,10 @@ def on_ray(task: Task, batch_size: int, address: str, threads: int | None) -> It
             num_gpus=int(on_gpus),
         )
         try:
-            # Ray tells of a lost worker on standard output, which is for results.
-            with redirect_stdout(sys.stderr):
-                # A block at a time and none ahead, so that each reaches the journal at once.
-                for block in dataset.iter_batches(batch_size=None, prefetch_batches=0):
-                    for key, results in zip(block["key"], block["results"], strict=True):
-                        yield bytes.fromhex(key), orjson.loads(results)
+            # A block at a time and none ahead, so that each result reaches the journal at once.
+            for block in dataset.iter_batches(batch_size=None, prefetch_batches=0):
+                for key, results in zip(block["key"], block["results"], strict=True):
+                    yield bytes.fromhex(key), orjson.loads(results)
         except ray.exceptions.RayError as error:
             raise InputError(
                 f"A Ray worker failed: {str(error).strip().splitlines()[-1]}\n"
@@ -61,9 +60,22 @@ def on_ray(task: Task, batch_size: int, address: str, threads: int | None) -> It
             ) from None
 
     try:
-        yield Place(compute, min(_WINDOW_TEXTS // batch_size, _MOST_WINDOW_BATCHES))
+        with redirect_stdout(cast(TextIO, _ResultsOnly())):
+            yield Place(compute, min(_WINDOW_TEXTS // batch_size, _MOST_WINDOW_BATCHES))
     finally:
-        ray.shutdown()
+        with redirect_stdout(sys.stderr):
+            ray.shutdown()
+
+
+class _ResultsOnly:
+    """Standard output for this thread alone. Ray's threads tell of lost workers there."""
+
+    def __init__(self) -> None:
+        self._thread, self._stdout = threading.current_thread(), sys.stdout
+
+    def __getattr__(self, name: str) -> Any:
+        is_own = threading.current_thread() is self._thread
+        return getattr(self._stdout if is_own else sys.stderr, name)
 
 
 def _connect(address: str, threads: int | None) -> Any:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 import torch
 from torch import distributed
 
+from agritext.runtime.machine import thread_count
+
 
 @dataclass(frozen=True)
 class Team:
@@ -36,6 +38,12 @@ class Team:
                     parameter.grad = parameter.grad.to_dense()
                 distributed.all_reduce(parameter.grad)
                 parameter.grad /= self.size
+
+
+def own_threads(threads: int | None) -> int:
+    """By default, this process's share of its machine's cores."""
+    neighbours = int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+    return max(1, thread_count(None) // neighbours) if threads is None else thread_count(threads)
 
 
 @contextmanager

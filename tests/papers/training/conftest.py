@@ -25,3 +25,9 @@ def trained(tmp_path_factory, tiny_bart):
         return root / preset
 
     return folder
+
+
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """Tiny networks gain nothing from more, and crawl when the cores are shared."""
+    monkeypatch.setattr("agritext.runtime.team.thread_count", lambda threads: 1)

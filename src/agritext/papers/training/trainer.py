@@ -20,8 +20,8 @@ from agritext.papers.training.learner import Exported, Learner
 from agritext.papers.training.loop import BOARD, CHECKPOINT, Budget, Loop
 from agritext.papers.training.pairs import Pair, Split, make_pairs, split_pairs
 from agritext.papers.training.settings import DEFAULT_MINUTES, Pretrained, Settings, choose_settings
-from agritext.runtime.machine import Device, thread_count
-from agritext.runtime.team import join_team
+from agritext.runtime.machine import Device
+from agritext.runtime.team import join_team, own_threads
 from agritext.runtime.tensors import seeded, torch_device, torch_threads
 
 logger = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ def train_titles(
     def score(model: Exported, held_out: Sequence[Pair]) -> Scores:
         return _greedy_rouge(model, held_out, threads, device)
 
-    with join_team(place) as team, torch_threads(thread_count(threads)), seeded(seed):
+    with join_team(place) as team, torch_threads(own_threads(threads)), seeded(seed):
         learner, split = _start(pairs, settings, seed, place)
         identity = {"settings": asdict(settings), "seed": seed, "checksum": split.checksum()}
         partial = _claim(output, identity, resume)
