@@ -18,7 +18,9 @@ from benchmarks import harness
 def main():
     parser = harness.parser(__doc__)
     parser.add_argument("--quick", action="store_true", help="16 abstracts")
-    parser.add_argument("--records", type=int, default=1000, help="the default model takes ten minutes")
+    parser.add_argument(
+        "--records", type=int, default=1000, help="the default model takes ten minutes"
+    )
     parser.add_argument("--model", default="default")
     arguments = parser.parse_args()
     papers = read_papers(arguments.data / "papers" / "test.jsonl.gz")

@@ -69,8 +69,9 @@ def export_reader(source: Source, abstract: Column) -> Callable[[Source], Record
 def _line_of_another_format(source: Source, own: Format | TaggedFormat) -> int | None:
     """Anywhere in the file, as `own` would pass over its records in silence."""
     starts = (f.signature.pattern.removeprefix(r"\n") for f in _LINE_FORMATS if f is not own)
-    # With the line break in front, the search skips from line to line.
-    search = re.compile(rf"\n(?:{'|'.join(starts)}|<\?xml )").search
+    # With the line break in front, the search skips from line to line. Most are then ruled
+    # out at a glance: wrapped lines, and tags that open no format.
+    search = re.compile(rf"\n(?!      |[A-OQSU-Z])(?:{'|'.join(starts)}|<\?xml )").search
     overlap = "\n"
     for passed, block in enumerate(source.blocks()):
         if found := search(overlap + block):
