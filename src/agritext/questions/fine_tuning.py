@@ -15,9 +15,10 @@ from agritext.errors import InputError
 from agritext.questions.encoder import MOST_TOKENS, Encoder
 from agritext.runtime.arrays import Floats, Integers
 from agritext.runtime.conversion import converted_files
-from agritext.runtime.machine import Device, choose_device
+from agritext.runtime.machine import Device
 from agritext.runtime.pretrained import ModelUnavailableError, fetch
 from agritext.runtime.progress import progress
+from agritext.runtime.tensors import seeded, torch_device, torch_threads
 from agritext.text.normalize import HAN, canonical
 
 logger = logging.getLogger(__name__)
@@ -73,7 +74,7 @@ class Tuner:
 
     def __init__(self, name: str, device: Device, threads: int) -> None:
         self.name = name
-        self._device = choose_device(device, device != "cpu" and torch.cuda.is_available())
+        self._device = torch_device(device)
         self._threads = threads
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
@@ -105,22 +106,20 @@ class Tuner:
         self._random = np.random.default_rng(seed)
         rows = np.setdiff1d(np.arange(len(texts)), held_out)
 
-        earlier_threads = torch.get_num_threads()
-        with torch.random.fork_rng(devices=[]), progress(f"Fine-tuning {self.name}", 1) as advance:
-            torch.manual_seed(seed)
-            torch.set_num_threads(self._threads)
-            try:
-                optimizer, epochs = self._prepare(rows, classes)
-                batches = [b for _ in range(math.ceil(epochs)) for b in self._batches(rows)]
-                batches = batches[: math.ceil(len(batches) * epochs / math.ceil(epochs))]
-                replayed = self._random.permutation(rows)[: len(held_out) // 2]
-                finishing = self._batches(np.append(held_out, replayed))
-                share = 1 / (len(batches) + len(finishing))
-                self._descend(optimizer, batches, 1, lambda: advance(share))
-                logits = self._head(self._embed(held_out)).detach().cpu().numpy()
-                self._descend(optimizer, finishing, _FINISHING_RATE, lambda: advance(share))
-            finally:
-                torch.set_num_threads(earlier_threads)
+        with (
+            seeded(seed),
+            torch_threads(self._threads),
+            progress(f"Fine-tuning {self.name}", 1) as advance,
+        ):
+            optimizer, epochs = self._prepare(rows, classes)
+            batches = [b for _ in range(math.ceil(epochs)) for b in self._batches(rows)]
+            batches = batches[: math.ceil(len(batches) * epochs / math.ceil(epochs))]
+            replayed = self._random.permutation(rows)[: len(held_out) // 2]
+            finishing = self._batches(np.append(held_out, replayed))
+            share = 1 / (len(batches) + len(finishing))
+            self._descend(optimizer, batches, 1, lambda: advance(share))
+            logits = self._head(self._embed(held_out)).detach().cpu().numpy()
+            self._descend(optimizer, finishing, _FINISHING_RATE, lambda: advance(share))
         head, bias = (part.detach().cpu().numpy() for part in self._head.parameters())
         return Encoder(
             converted_files(self._model, self._tokenizer), np.ascontiguousarray(head.T), bias
