@@ -9,7 +9,7 @@ import regex
 from agritext.papers.titles.method import Sentences
 from agritext.papers.titles.words import terms
 
-_STATES_THE_AIM = regex.compile(
+STATES_THE_AIM = regex.compile(
     r"\b(?:here,? we|(?:this|present|current) (?:study|paper|work|review|article|research|report)"
     r"|aim(?:s|ed)?|objectives?|purpose"
     r"|we (?:report|describe|present|review|investigated?|examined?|studied|evaluated?)"
@@ -46,7 +46,7 @@ def _promise(sentences: Sentences) -> list[float]:
     return [
         centrality[index] / highest
         + place_bonus.get(index, 0)
-        + 0.4 * bool(_STATES_THE_AIM.search(sentence))
+        + 0.4 * bool(STATES_THE_AIM.search(sentence))
         - 0.3 * min(1, len(_FIGURE.findall(sentence)) / 4)
         - 0.3 * index / len(sentences)
         for index, sentence in enumerate(sentences)

@@ -5,10 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import ctranslate2
 
 from agritext.errors import InputError
+from agritext.papers.titles import wording
 from agritext.papers.titles.method import Sentences
 from agritext.papers.titles.subwords import Subwords
 from agritext.runtime.machine import Device, choose_device, thread_count
@@ -16,6 +18,13 @@ from agritext.runtime.progress import progress
 
 _BATCH_HYPOTHESES = {"cpu": 16, "cuda": 256}
 _TOKENIZER = "tokenizer.json"
+_PATIENCE = 2  # titles to finish for each beam, where there is a way to choose among them
+_LIKELIHOOD_WEIGHT = 0.25  # beside the expected ROUGE
+
+
+class _Title(NamedTuple):
+    text: str
+    likelihood: float  # its logarithm, after the length penalty
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,8 @@ class Seq2SeqDecoder:
         self.batch_hypotheses = _BATCH_HYPOTHESES[place]
         is_folder = isinstance(model, Path)
         name = str(model) if is_folder else "the model"
+        learnt = None if isinstance(model, Path) else model.get(wording.FILE)
+        self._wording = wording.Wording.from_bytes(learnt) if learnt else None
         try:
             tokenizer = (
                 (model / _TOKENIZER).read_bytes() if isinstance(model, Path) else model[_TOKENIZER]
@@ -82,7 +93,7 @@ class Seq2SeqDecoder:
         size = max(1, self.batch_hypotheses // beam)
         batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
-        titles: dict[tuple[str, ...], list[str]] = {}
+        titles: dict[tuple[str, ...], list[_Title]] = {}
         # Our own queue, unlike CTranslate2's, empties on Ctrl+C.
         with (
             progress("Trying other titles" if retry else "Writing titles", len(ordered)) as advance,
@@ -91,15 +102,30 @@ class Seq2SeqDecoder:
             for decoded in pool.map(partial(self._decode_batch, beam=beam, retry=retry), batches):
                 titles.update(decoded)
                 advance(len(decoded))
-        return [titles[source] for source in sources]
+        return list(map(self._ranked, abstracts, (titles[source] for source in sources)))
+
+    def _ranked(self, sentences: Sentences, titles: list[_Title]) -> list[str]:
+        texts = [title.text for title in titles]
+        if self._wording is None or len(texts) < 2:
+            return texts
+        merits = {
+            title.text: rouge + _LIKELIHOOD_WEIGHT * title.likelihood
+            for title, rouge in zip(
+                titles, self._wording.expected_rouge(sentences, texts), strict=True
+            )
+        }
+        return sorted(merits, key=lambda text: -merits[text])
 
     def _decode_batch(
         self, sources: list[tuple[str, ...]], beam: int, retry: bool
-    ) -> dict[tuple[str, ...], list[str]]:
+    ) -> dict[tuple[str, ...], list[_Title]]:
+        patience = _PATIENCE if self._wording and beam > 1 else 1
         results = self._translator.translate_batch(
             [list(source) for source in sources],
             beam_size=beam,
-            num_hypotheses=beam,
+            patience=patience,
+            num_hypotheses=beam * patience,
+            return_scores=True,
             length_penalty=self.settings.length_penalty,
             min_decoding_length=self.settings.fewest_title_tokens,
             max_decoding_length=self.settings.most_title_tokens,
@@ -109,7 +135,9 @@ class Seq2SeqDecoder:
         )
         return {
             source: [
-                self._subwords.text(title) for title in result.hypotheses if self._has_ended(title)
+                _Title(self._subwords.text(tokens), likelihood)
+                for tokens, likelihood in zip(result.hypotheses, result.scores, strict=True)
+                if self._has_ended(tokens)
             ]
             for source, result in zip(sources, results, strict=True)
         }

@@ -16,6 +16,8 @@ class Pretrained:
     training_tokens: int = 176
     abstract_tokens: int = 192
     length_penalty: float = 1.25
+    # Of a title's word that the source lacks. Learning such words teaches a model to invent.
+    unread_weight: float = 0.2
 
 
 @dataclass(frozen=True)

@@ -111,7 +111,9 @@ def _start(pairs: list[Pair], settings: Settings, seed: int, device: str) -> tup
         from agritext.papers.training.finetune import FineTuner
 
         tuner = FineTuner(settings.network, device)
-        return tuner, split_pairs(tuner.readable(pairs), settings, seed)
+        split = split_pairs(tuner.readable(pairs), settings, seed)
+        tuner.learn_wording(split.training, seed)
+        return tuner, split
 
     from agritext.papers.training.recurrent import LstmLearner
 
