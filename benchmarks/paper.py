@@ -17,11 +17,9 @@ from agritext.cli.output import print_table
 from agritext.questions.fitting import prepare
 from agritext.questions.lessons import Lesson, plan_course
 from agritext.questions.settings import PAPER
-from agritext.questions.splits import assign_folds
 from agritext.runtime.machine import thread_count
 from agritext.runtime.workers import run_side_by_side
 from agritext.text.lexicons import read_synonyms
-from agritext.text.units import question_keys
 from benchmarks import harness
 
 PEER_STEPS = 15
@@ -76,8 +74,7 @@ def prepare_training(data, name, settings):
     prepared = prepare(harness.read_split(data, name, "train"))
     synonyms = read_synonyms(harness.thesaurus_path(data, name))
     course = plan_course(settings, synonyms, None, len(prepared.classes), 0)
-    folds = assign_folds(question_keys(prepared.rows.questions), prepared.rows.labels, 10, 0)
-    training, validation = (prepared.rows.take(np.flatnonzero(f)) for f in (folds != 0, folds == 0))
+    training, validation = prepared.rows.split(1, 10, 0)
     vectors = course.learn_all_vectors(training, thread_count(None))
     return np.array(prepared.classes), course, training, validation, vectors
 

@@ -18,10 +18,11 @@ from agritext.papers.digest.summary import summarize_alone
 from agritext.papers.record import Paper
 from agritext.reports.digest import digest_page
 from agritext.runtime.machine import thread_count
+from agritext.runtime.progress import ignore
 from agritext.text.lexicons import Synonyms, Terms, as_synonyms, as_terms, read_concepts
 
 if TYPE_CHECKING:
-    from agritext.papers.titles.writer import TitleWriter
+    from agritext.papers.digest.making import WriterOrLoader
     from agritext.questions.examples import Examples
     from agritext.questions.study import StudyOptions
 
@@ -89,20 +90,20 @@ def digest(
     *,
     themes: int | None = None,
     thesaurus: str | Path | None = None,
-    titles: TitleWriter | None = None,
+    titles: WriterOrLoader | None = None,
     threads: int | None = None,
     on_progress: Callable[[float], None] | None = None,
 ) -> Digest:
     """Each paper's gist, keywords and themes, with repeats merged.
 
     `themes` is how many to find, and `thesaurus` a table of concept URIs and labels. `titles`
-    writes the missing titles; the default model loads only if there are any. `on_progress` is
-    told the fraction that is done, and stops the work by raising.
+    writes the missing titles; the default model, or one from a function given here, loads only if
+    there are any. `on_progress` is told the fraction that is done, and stops the work by raising.
     """
     from agritext.papers.digest.making import DigestMaker
 
     concepts = None if thesaurus is None else Concepts(read_concepts(thesaurus))
-    maker = DigestMaker(papers, concepts, thread_count(threads), on_progress or (lambda done: None))
+    maker = DigestMaker(papers, concepts, thread_count(threads), on_progress or ignore)
     return Digest(maker.make(themes, titles))
 
 

@@ -2,7 +2,6 @@
 
 import copy
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from agritext.questions.network import Network
 from agritext.questions.settings import Settings
 from agritext.questions.vocabulary import Coded
 from agritext.runtime.arrays import Bags, Floats, Integers
+from agritext.runtime.progress import Advance, ignore
 from agritext.text.keys import MISSING
 
 # Early stopping waits for at least this many epochs, and steps, without a better score.
@@ -56,7 +56,7 @@ def train_network(
     validation: Labelled | None,
     settings: Settings,
     random: np.random.Generator,
-    advance: Callable[[float], None] = lambda share: None,
+    advance: Advance = ignore,
 ) -> tuple[Network, list[float]]:
     """The trained network, and the validation accuracy after each epoch.
 

@@ -1,6 +1,6 @@
 """What the CNNs and the linear channel learn from one set of rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,14 +11,15 @@ from agritext.questions.descent import Labelled, new_network, train_network
 from agritext.questions.linear import Linear, train_linear
 from agritext.questions.network import Network
 from agritext.questions.settings import Corpus, Settings
+from agritext.questions.splits import assign_folds
 from agritext.questions.vectors import WordVectors, cascade, corpus_texts, learn_vectors
 from agritext.questions.vocabulary import Vocabulary
 from agritext.runtime.arrays import Integers
 from agritext.runtime.kernels import stop_interpreting
-from agritext.runtime.progress import progress
+from agritext.runtime.progress import Advance, ignore, progress
 from agritext.runtime.workers import run_side_by_side
 from agritext.text.thesaurus import Thesaurus
-from agritext.text.units import Cutter, index_terms
+from agritext.text.units import Cutter, index_terms, question_keys
 
 _FEWEST_REWORDINGS_ALLOWED = 500
 
@@ -32,6 +33,12 @@ class Rows(NamedTuple):
         places = chosen.tolist()
         questions, answers = ([texts[place] for place in places] for texts in self[:2])
         return Rows(questions, answers, self.labels[chosen])
+
+    def split(self, held_folds: int, folds: int, seed: int) -> tuple["Rows", "Rows"]:
+        """The rest, and `held_folds / folds` of the rows."""
+        assigned = assign_folds(question_keys(self.questions), self.labels, folds, seed)
+        is_held = np.isin(assigned, np.arange(held_folds) * (folds // held_folds))
+        return self.take(np.flatnonzero(~is_held)), self.take(np.flatnonzero(is_held))
 
 
 @dataclass(frozen=True)
@@ -47,9 +54,7 @@ class Course:
     def changed(self, **settings: Any) -> "Course":
         return replace(self, settings=replace(self.settings, **settings))
 
-    def learn_vectors(
-        self, corpus: Corpus, rows: Rows, advance: Callable[[float], None] = lambda share: None
-    ) -> WordVectors:
+    def learn_vectors(self, corpus: Corpus, rows: Rows, advance: Advance = ignore) -> WordVectors:
         texts = corpus_texts(corpus, rows.questions, rows.answers, self.thesaurus)
         return learn_vectors(texts, self.cutter, self.settings, self.seed, advance)
 
@@ -109,7 +114,7 @@ class Lesson:
         self,
         member: int,
         validation: Rows | None,
-        advance: Callable[[float], None] = lambda share: None,
+        advance: Advance = ignore,
     ) -> tuple[Network, list[float]]:
         course, settings = self._course, self._course.settings.sized_for(len(self._rows.labels))
         random = np.random.default_rng([course.seed, member])

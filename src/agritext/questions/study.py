@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,14 +15,12 @@ from agritext.errors import InputError
 from agritext.files.partial import Partial
 from agritext.questions.baseline import tfidf_svm
 from agritext.questions.fitting import Prepared
-from agritext.questions.lessons import Lesson, Rows, plan_course
+from agritext.questions.lessons import Lesson, plan_course
 from agritext.questions.settings import FAST, PAPER, Corpus
-from agritext.questions.splits import assign_folds
 from agritext.questions.training import train_router
 from agritext.questions.vectors import WordVectors, available
-from agritext.runtime.progress import progress
+from agritext.runtime.progress import Advance, ignore, progress
 from agritext.runtime.workers import run_side_by_side
-from agritext.text.units import question_keys
 
 _INPUTS: tuple[tuple[Corpus, ...], ...] = (
     ("Rand",),
@@ -71,12 +69,11 @@ class Study:
         self._lexicons = synonyms, terms
         settings = replace(PAPER, epochs=options.epochs, vector_passes=options.vector_passes)
         self._course = plan_course(settings, synonyms, terms, self._classes, options.seed)
-        rest, self._test = _split(prepared.rows, 3, 20, options.seed)
-        self._training, self._validation = _split(rest, 1, 10, options.seed)
+        rest, self._test = prepared.rows.split(3, 20, options.seed)
+        self._training, self._validation = rest.split(1, 10, options.seed)
         if not self._validation.questions:
             raise InputError("Too few rows to hold some out for validation and for the test.")
         self._notes: list[str] = []
-        self._check_stop: Callable[[float], None] = lambda share: None
         self._tables = self._plan(any(map(str.strip, self._training.answers)))
         # More seeds add runs to the same work.
         facts = __version__, prepared.checksum, synonyms, terms, asdict(replace(options, seeds=0))
@@ -117,14 +114,16 @@ class Study:
         contenders: list[Trial | str] = [_FAST, *trials]
         jobs = [(contender, seed) for seed in seeds for contender in contenders]
         with progress("Running the study", len(tables) + len(jobs)) as advance:
-            self._check_stop = lambda share: advance(0)
+
+            def check_stop(share: float) -> None:
+                advance(0)
 
             def learn(table: tuple[Corpus, int]) -> None:
-                self._vectors(*table)
+                self._vectors(*table, check_stop)
                 advance(1)
 
             def score(job: tuple[Trial | str, int]) -> dict[str, Any]:
-                result = self._result(*job)
+                result = self._result(*job, check_stop)
                 advance(1)
                 return result
 
@@ -153,10 +152,10 @@ class Study:
         corpora = dict.fromkeys(c for t in self._tables["inputs"].values() for c in t.corpora)
         return ((c, self._vectors(c, PAPER.dimensions)) for c in corpora if c != "Rand")
 
-    def _vectors(self, corpus: Corpus, dimensions: int) -> WordVectors:
+    def _vectors(self, corpus: Corpus, dimensions: int, advance: Advance = ignore) -> WordVectors:
         def learn() -> bytes:
             course = self._course.changed(dimensions=dimensions)
-            words, vectors = course.learn_vectors(corpus, self._training, self._check_stop)
+            words, vectors = course.learn_vectors(corpus, self._training, advance)
             spelt = np.frombuffer(json.dumps(words).encode(), np.uint8)
             return safetensors.numpy.save({"words": spelt, "vectors": vectors})
 
@@ -165,10 +164,12 @@ class Study:
         )
         return WordVectors(json.loads(stored["words"].tobytes()), stored["vectors"])
 
-    def _result(self, contender: Trial | str, seed: int) -> dict[str, Any]:
+    def _result(
+        self, contender: Trial | str, seed: int, advance: Advance = ignore
+    ) -> dict[str, Any]:
         def compute() -> bytes:
             predicted, history = (
-                self._run_trial(contender, seed)
+                self._run_trial(contender, seed, advance)
                 if isinstance(contender, Trial)
                 else (self._run_baseline(contender, seed), [])
             )
@@ -182,13 +183,13 @@ class Study:
         )
         return dict(json.loads(self.partial.once(f"{name}-{seed}.json", compute)))
 
-    def _run_trial(self, trial: Trial, seed: int) -> tuple[Any, list[float]]:
+    def _run_trial(self, trial: Trial, seed: int, advance: Advance) -> tuple[Any, list[float]]:
         vectors: dict[Corpus, WordVectors] = {
             c: self._vectors(c, trial.dimensions) for c in trial.corpora if c != "Rand"
         }
         course = replace(self._course.changed(**trial._asdict()), seed=seed)
         lesson = Lesson(course, self._training, vectors)
-        network, history = lesson.train_network(0, self._validation, self._check_stop)
+        network, history = lesson.train_network(0, self._validation, advance)
         return network.score(lesson.code(self._test).coded).argmax(axis=1), history
 
     def _run_baseline(self, name: str, seed: int) -> Any:
@@ -198,13 +199,6 @@ class Study:
         course = plan_course(FAST, *self._lexicons, self._classes, seed)
         router, _ = train_router(course, self._training, threads=1, device="cpu")
         return router.judge(self._test.questions, threads=1).logits.argmax(axis=1)
-
-
-def _split(rows: Rows, held_folds: int, folds: int, seed: int) -> tuple[Rows, Rows]:
-    """The rest, and `held_folds / folds` of the rows."""
-    assigned = assign_folds(question_keys(rows.questions), rows.labels, folds, seed)
-    is_held = np.isin(assigned, np.arange(held_folds) * (folds // held_folds))
-    return rows.take(np.flatnonzero(~is_held)), rows.take(np.flatnonzero(is_held))
 
 
 def _summary(name: str, runs: list[dict[str, Any]]) -> dict[str, Any]:

@@ -20,7 +20,7 @@ import orjson
 from agritext import __version__
 from agritext.files.journal import Journal, journal_for
 from agritext.runtime.machine import Device
-from agritext.runtime.progress import progress
+from agritext.runtime.progress import Advance, ignore, progress
 
 logger = logging.getLogger(__name__)
 
@@ -63,17 +63,13 @@ class Job(NamedTuple):
     draft: Path | None  # where to write the output
 
 
-def _ignore(count: float) -> None:
-    pass
-
-
 def results_for(
     items: Iterable[Item],
     text_of: Callable[[Item], str | None],
     worker: Worker,
     place: Place | None = None,
     journal: Journal | None = None,
-    advance: Callable[[float], None] = _ignore,
+    advance: Advance = ignore,
 ) -> Iterator[tuple[Item, Result]]:
     """Each item with its result, in order."""
     compute, window = place or _here(worker)
@@ -109,7 +105,7 @@ def open_job(
             from agritext.runtime.cluster import on_ray
 
             place = stack.enter_context(on_ray(task, worker.batch_size, ray, threads))
-        advance = stack.enter_context(progress("Working", total)) if output or total else _ignore
+        advance = stack.enter_context(progress("Working", total)) if output or total else ignore
         run = partial(results_for, worker=worker, place=place, journal=journal, advance=advance)
         yield Job(run, None if journal is None else journal.draft)
 

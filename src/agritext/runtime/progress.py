@@ -6,10 +6,15 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
+Advance = Callable[[float], None]
 Listener = Callable[[str, float], None]
 
 _screen = threading.Lock()
 _listeners: list[Listener] = []
+
+
+def ignore(amount: float) -> None:
+    """The `Advance` of work that nobody watches."""
 
 
 @contextmanager
@@ -23,7 +28,7 @@ def listening(listener: Listener) -> Iterator[None]:
 
 
 @contextmanager
-def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
+def progress(description: str, total: float | None) -> Iterator[Advance]:
     """Yield `advance(amount)`.
 
     Once the block has ended, `advance` raises. That is what stops other threads after Ctrl+C.
@@ -43,7 +48,7 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
 
 
 @contextmanager
-def progress_in_shares(description: str) -> Iterator[Callable[[float], None]]:
+def progress_in_shares(description: str) -> Iterator[Advance]:
     """Yield `show(share)`, for work that tells how much of it is done in all."""
     shown = 0.0
     with progress(description, 1) as advance:
@@ -57,10 +62,10 @@ def progress_in_shares(description: str) -> Iterator[Callable[[float], None]]:
 
 
 @contextmanager
-def _bar(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
+def _bar(description: str, total: float | None) -> Iterator[Advance]:
     """Only the outermost bar is drawn."""
     if not (_listeners or sys.stderr.isatty()) or not _screen.acquire(blocking=False):
-        yield lambda amount: None
+        yield ignore
         return
     try:
         with (_reported if _listeners else _drawn)(description, total) as draw:
@@ -70,7 +75,7 @@ def _bar(description: str, total: float | None) -> Iterator[Callable[[float], No
 
 
 @contextmanager
-def _reported(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
+def _reported(description: str, total: float | None) -> Iterator[Advance]:
     listener, counting, done = _listeners[-1], threading.Lock(), 0.0
 
     def report(amount: float) -> None:
@@ -84,7 +89,7 @@ def _reported(description: str, total: float | None) -> Iterator[Callable[[float
 
 
 @contextmanager
-def _drawn(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
+def _drawn(description: str, total: float | None) -> Iterator[Advance]:
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress

@@ -1,6 +1,7 @@
 """`agritext papers digest`."""
 
 import logging
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -62,10 +63,8 @@ def digest(
         sheet=sheet,
         encoding=encoding,
     )
-    writer = None
-    if titles or (device != "auto" and any(p.abstract and not p.title for p in papers)):
-        writer = TitleWriter.load(titles, threads=threads, device=device)
-
+    load = partial(TitleWriter.load, titles, threads=threads, device=device)
+    writer = load() if titles else load  # a mistyped model is refused before the work
     with progress_in_shares("Digesting") as show:
         made = api.digest(
             papers,

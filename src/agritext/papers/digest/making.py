@@ -35,6 +35,8 @@ _TITLES_AT_ONCE = 32
 # The time that each step takes for one paper, relative to the others.
 _READING, _TITLING, _ENCODING, _GROUPING = 1, 200, 3, 1
 
+WriterOrLoader = TitleWriter | Callable[[], TitleWriter]
+
 
 class DigestMaker:
     """Makes one digest. `on_progress` is told the fraction that is done."""
@@ -58,7 +60,7 @@ class DigestMaker:
         self._on_progress = on_progress
         self._reporting = Lock()
 
-    def make(self, theme_count: int | None, writer: TitleWriter | None) -> Contents:
+    def make(self, theme_count: int | None, writer: WriterOrLoader | None) -> Contents:
         if theme_count is not None and not 1 <= theme_count <= MOST_THEMES:
             raise InputError(f"Expected --themes from 1 to {MOST_THEMES}, found {theme_count}.")
         entries, texts, keywords = self._read()
@@ -140,11 +142,12 @@ class DigestMaker:
             return word_vectors(texts), None
         return joined_vectors(meanings.vectors, texts, languages), meanings
 
-    def _write_titles(self, untitled: list[Entry], writer: TitleWriter | None) -> None:
+    def _write_titles(self, untitled: list[Entry], writer: WriterOrLoader | None) -> None:
         if not untitled:
             return
         try:
             writer = writer or TitleWriter.load(threads=self._threads)
+            writer = writer() if callable(writer) else writer
         except ModelUnavailableError:
             self._note("The title model could not be downloaded: key sentences stand for titles.")
             writer = TitleWriter.load("textrank")

@@ -21,7 +21,7 @@ from agritext.papers.training.checkpoint import (
 from agritext.papers.training.learner import Example, Learner
 from agritext.papers.training.pairs import Split
 from agritext.papers.training.settings import Settings
-from agritext.runtime.progress import progress
+from agritext.runtime.progress import progress_in_shares
 from agritext.runtime.team import Team
 from agritext.runtime.tensors import has_bfloat16
 
@@ -117,8 +117,8 @@ class Loop:
         batches = islice(self._batches.starting_at(standing.batches), team.rank, None, team.size)
         origin = monotonic() - standing.seconds
         saved_at = standing.seconds
-        with progress("Training", 1) as advance:
-            advance(done := self._share_done())
+        with progress_in_shares("Training") as show:
+            show(done := self._share_done())
             while done < 1 and not self._is_out_of_time() and not self._has_stalled():
                 epoch, batch = next(batches)
                 loss = self._learn(batch, epoch, self._rate(done))
@@ -128,7 +128,7 @@ class Loop:
                 self._plot("loss/training", loss)
 
                 earlier, done = done, self._share_done()
-                advance(done - earlier)
+                show(done)
                 validates = self._is_validation_due(earlier, done, epoch)
                 if validates:
                     self._validate()

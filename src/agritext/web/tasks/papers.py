@@ -1,7 +1,7 @@
 """Titles, summaries and digests."""
 
 import logging
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -86,14 +86,12 @@ def digest(
     from agritext import api
 
     papers = read_papers(sources, **reading)
-    needs_titles = any(paper.abstract and not paper.title for paper in papers)
-    writer = _prepared_writer(model) if needs_titles else None
     with progress_in_shares("Digesting") as show:
         made = api.digest(
             papers,
             themes=themes,
             thesaurus=thesaurus,
-            titles=writer,
+            titles=partial(_prepared_writer, model),
             threads=model.threads,
             on_progress=show,
         )
