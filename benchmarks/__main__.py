@@ -21,6 +21,7 @@ SCRIPTS = {
     "formats": ("", "--quick"),
     "digest": ("", "--quick"),
     "service": ("", "--quick"),
+    "scaling": ("", "--quick --languages zh --features train predict ask titles digest"),
     "jobs": ("", "--quick"),
 }
 

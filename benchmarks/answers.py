@@ -4,7 +4,6 @@ python -m benchmarks.answers [--parts NAME...]
 """
 
 import csv
-import subprocess
 import sys
 import tempfile
 from functools import cache
@@ -97,14 +96,8 @@ def stream(data):
         model.save(router)
         write_table(source, ["id", "question"], enumerate(islice(cycle(questions), 1_000_000)))
         predict = [sys.executable, "-m", "agritext", "questions", "predict", router, "-i", source]
-        # Through a small process: a child of this one would start with this one's peak.
-        meter = (
-            "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-            "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1000, 'MB')"
-        )
-        command = [sys.executable, "-c", meter, *predict, "-o", Path(folder, "out.csv")]
-        took = harness.seconds(lambda: subprocess.run(command, check=True))
-    print(f"A million rows through predict, CSV to CSV: {took:.0f} s")
+        took, peak = harness.seconds_and_megabytes([*predict, "-o", Path(folder, "out.csv")])
+    print(f"A million rows through predict, CSV to CSV: {took:.0f} s, {peak} MB")
 
 
 def check(data):

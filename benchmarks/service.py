@@ -9,8 +9,6 @@ import json
 import multiprocessing
 import signal
 import socket
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -104,18 +102,10 @@ class Bench:
 
     @contextmanager
     def serving(self):
-        command = [sys.executable, "-m", "agritext", "serve", "--port", "0"]
-        command += ["--questions", self.router, "--titles", self.titles_model]
-        self.process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-        try:
-            url = self.process.stdout.readline().decode().split()[-1]
+        with harness.serving(self.router, self.titles_model) as (self.process, url):
             self.http = httpx.AsyncClient(base_url=url, timeout=None, trust_env=False)
             self.port = self.http.base_url.port
             yield
-        finally:
-            if self.process.poll() is None:
-                self.process.terminate()
-                self.process.wait()
 
     async def title(self, abstract=None):
         async with Caller(self.port) as caller:
