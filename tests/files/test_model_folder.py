@@ -46,6 +46,8 @@ def test_a_failed_save_leaves_the_earlier_model(folder):
         lambda folder: (folder / "part/weights").write_bytes(b"123"),
         lambda folder: (folder / "part/weights").unlink(),
         lambda folder: (folder / "model.json").write_text("{"),
+        lambda folder: (folder / "model.json").write_text('{"agritext": "1", "files": 5}'),
+        lambda folder: (folder / "model.json").rename(folder / "weights.safetensors"),
         lambda folder: (folder / "model.json").write_bytes(
             (folder / "model.json").read_bytes().replace("稻".encode(), b"rice")
         ),

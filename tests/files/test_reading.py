@@ -2,12 +2,13 @@ import datetime
 import gzip
 import json
 
+import pyarrow
+import pyarrow.parquet
 import pytest
 import xlsxwriter
 import xlwt
 
 from agritext import InputError
-from agritext.files import limits
 from agritext.files.reading import read_table
 from agritext.files.source import Source
 from agritext.questions.examples import ANSWER, LABEL, QUESTION, Layout
@@ -48,6 +49,9 @@ SAME_TABLE = {
     "two files joined": text(rows=ROWS[:1]) + text(rows=ROWS[1:]),
     "a Markdown fence": f"```csv\n{text()}```\n",
     "a JSON array": json.dumps([{"text": q, "topic": label} for q, label in ROWS]),
+    "JSON Lines in a Markdown fence": "```json\n"
+    + "".join(json.dumps({"text": q, "topic": label}) + "\n" for q, label in ROWS)
+    + "```",
     "gzip": gzip.compress(text().encode()),
     "JSON Lines": "\n".join(json.dumps({"text": q, "topic": label}) for q, label in ROWS),
 }
@@ -136,10 +140,71 @@ def test_a_damaged_file_gets_a_message(read, content, message):
         read(content)
 
 
-def test_a_file_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", 100_000)
-    with pytest.raises(InputError, match="unpacks to more than"):
-        read(gzip.compress(text(rows=ROWS * 10_000).encode()))
+ENGLISH = [("When should I water the wheat, and how much does it need?", "water")] * 40
+
+
+@pytest.mark.parametrize("chinese", [ROWS[:1], [("玉米", "大田")]])
+def test_a_little_gbk_among_english_is_not_taken_for_latin(read, chinese):
+    rows = ENGLISH + chinese
+    assert read(text("\t", rows=rows).encode("gbk")) == rows
+
+
+@pytest.mark.parametrize(
+    "rows", [ROWS, [("水稻", "大田")], [*ENGLISH, ("白菜", "a")], [*ENGLISH, ("café’s", "a")]]
+)
+@pytest.mark.parametrize("stray", [b"\xb0C", b"\xe9"])
+def test_a_stray_byte_in_utf_8_is_named_and_garbles_nothing(read, rows, stray):
+    content = text("\t", rows=rows).encode() + b"at 25" + stray + b"\tsoil\n"
+    place = rf'line {len(rows) + 2}: cannot be read as utf-8 \(at "at 25\\x{stray[0]:x}"'
+    with pytest.raises(InputError, match=place):
+        read(content)
+
+
+def test_latin_text_with_a_word_that_was_garbled_long_ago_is_still_read(read):
+    rows = [("The farmerâ€™s maïze", "a"), ("Soil at 25°C ± 2 in São Tomé", "b")]
+    assert read(text(rows=rows).encode("cp1252")) == rows
+
+
+AREAS = "id,question,label,area\n{}1,rice,a,2.5\n2,rust,b,4\n{}"
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        (",,,(ha)\n", ""),
+        ("-,,,kg/ha\n", ""),
+        ("", "Total,,,6.5\n"),
+        ("", ',Grand Total:,,"1,200"\n'),
+        (",,,亩\n", "合计,2,,6.5\n"),
+    ],
+)
+def test_units_and_totals_are_no_records(read, caplog, above, below):
+    caplog.set_level("INFO", "agritext")
+    assert read(AREAS.format(above, below)) == [("rice", "a"), ("rust", "b")]
+    assert caplog.text.count("is left out") == bool(above) + bool(below)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "3,,,",
+        ",,,Pune",
+        ",,(a),",
+        ",(none),,ha",
+        "3,Total,,7",
+        ",Total,a,7",
+        ",Total,,",
+        "Total,why,,7",
+    ],
+)
+def test_a_row_that_may_be_a_record_is_kept(read, row):
+    assert len(read(AREAS.format(f"{row}\n", row))) == 4
+
+
+def test_parquet_text_that_is_stored_as_bytes_is_text(read, tmp_path):
+    columns = [[cell.encode() for cell in column] for column in zip(*ROWS, strict=True)]
+    pyarrow.parquet.write_table(pyarrow.table(columns, ["text", "label"]), tmp_path / "a.parquet")
+    assert read(None, "a.parquet") == ROWS
 
 
 def test_a_workbook_with_a_cover_sheet_a_title_and_merged_labels(read, tmp_path):

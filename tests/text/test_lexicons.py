@@ -1,7 +1,7 @@
 import pytest
 
 from agritext import InputError
-from agritext.text.lexicons import read_synonyms, read_terms
+from agritext.text.lexicons import read_concepts, read_synonyms, read_terms
 from agritext.text.thesaurus import Thesaurus
 from agritext.text.units import Cutter
 
@@ -24,6 +24,29 @@ def test_only_the_equals_lines_of_cilin_are_synonyms(file):
 def test_the_labels_of_one_concept_are_synonyms(file, separator):
     table = "uri|label\n@1|maize\n@2|oats\n@1|sweet corn".replace("@", "http://x.example/")
     assert read_synonyms(file(table.replace("|", separator))) == [["maize", "sweet corn"]]
+
+
+@pytest.mark.parametrize(
+    "row", ["{label}\t{uri}", "{uri},en,{label}", '<{uri}>\t"{label}"@en', '"{label}";"{uri}";']
+)
+def test_a_table_of_concepts_in_another_layout(file, row):
+    uri = "http://x.example/1"
+    path = file("\n".join(row.format(uri=uri, label=label) for label in ("maize", "sweet corn")))
+    assert read_concepts(path) == {uri: ["maize", "sweet corn"]}
+    assert read_synonyms(path) == [["maize", "sweet corn"]]
+
+
+def test_lexicons_that_a_spreadsheet_program_saved(file, tmp_path):
+    groups = '"N,N-dimethylurea",DMU,\n"maize"," corn",""\n"okra, bhindi",,\n'
+    assert read_synonyms(file(groups)) == [
+        ["N,N-dimethylurea", "DMU"],
+        ["maize", "corn"],
+        ["okra", "bhindi"],
+    ]
+    (tmp_path / "terms.csv").write_text('"2,4-D",\nbrown rust,disease\n,\n2,4-DB,\n')
+    assert read_terms(tmp_path / "terms.csv") == ["2,4-D", "brown rust", "2,4-DB"]
+    with pytest.raises(InputError, match="Save the sheet as CSV"):
+        read_terms(file("PK\x03\x04"))
 
 
 def test_plain_groups_take_any_usual_separator(file):

@@ -1,11 +1,16 @@
 """Options that several commands share."""
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from agritext.runtime.machine import Device
+
+Command = Callable[..., None]
 
 Threads = Annotated[int | None, Option(min=1, help="Threads to use.", show_default="all cores")]
 DeviceOption = Annotated[Device, Option("--device", help="Where pretrained models run.")]
@@ -21,3 +26,22 @@ Ray = Annotated[
     str | None,
     Option(metavar="ADDRESS|local", help="Run on this Ray cluster. Needs agritext\\[ray]."),
 ]
+
+
+def option_group(name: str, build: Callable[..., Any]) -> Callable[[Command], Command]:
+    """Give a command `build`'s options in place of its parameter `name`, which gets the result."""
+    group = inspect.signature(build).parameters
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_group(**options: Any) -> None:
+            built = build(**{option: options.pop(option) for option in group})
+            command(**options, **{name: built})
+
+        own = inspect.signature(command).parameters
+        parameters = [p for p in own.values() if p.name != name] + list(group.values())
+        with_group.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        with_group.__annotations__ = {p.name: p.annotation for p in parameters}
+        return with_group
+
+    return decorate

@@ -30,6 +30,8 @@ def to_text(value: Any) -> str:
         return str(value).lower()
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(value, bytes):  # some databases write text to Parquet without saying so
+        return value.decode(errors="backslashreplace")
     if isinstance(value, list):
         return "; ".join(map(to_text, value))
     if isinstance(value, dict):

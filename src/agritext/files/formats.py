@@ -6,6 +6,7 @@ import json
 import zipfile
 from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from agritext.errors import InputError
@@ -14,6 +15,8 @@ from agritext.files.cells import Row, to_cell, unguard_formula
 from agritext.files.source import Source
 
 csv.field_size_limit(limits.CELL_CHARACTERS)
+
+_PARQUET_MEASURED_ROWS, _PARQUET_BATCH_ROWS = 64, 4096
 
 
 def line_rows(source: Source) -> Iterator[Row]:
@@ -28,8 +31,12 @@ def delimited_rows(source: Source, separator: str, header: Row | None = None) ->
     returned: deque[str] = deque()
 
     def feed() -> Iterator[str]:
+        size = 0
         while (line := returned.popleft() if returned else next(lines, None)) is not None:
+            size = size + len(line) if record_lines else 0
             record_lines.append(line)
+            if size > limits.CELL_CHARACTERS:
+                raise csv.Error
             yield line
 
     number = 0
@@ -75,9 +82,14 @@ def _unquoted(cell: str) -> str:
     )
 
 
+def holds_data(line: str) -> bool:
+    """Not blank, and not the fence around JSON that was copied from a chat."""
+    return not line.isspace() and line[:3] not in ("", "```")
+
+
 def _json_records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
     """JSON Lines, or the one array that many programs export instead."""
-    lines = ((number, line) for number, line in enumerate(source.lines(), 1) if line.strip())
+    lines = ((number, line) for number, line in enumerate(source.lines(), 1) if holds_data(line))
     for number, line in lines:
         if line.lstrip().startswith("["):
             array = _parse_json(line + "".join(rest for _, rest in lines), source, number)
@@ -120,43 +132,72 @@ def parquet_rows(source: Source) -> Iterator[Row]:
             file = pyarrow.parquet.ParquetFile(
                 stream if stream.seekable() else io.BytesIO(stream.read())
             )
-            groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
-            limits.check_unpacked_size(sum(group.total_byte_size for group in groups), source.name)
+            _check_parquet_size(file, source.name)
             yield Row(0, file.schema_arrow.names)
             records = (
                 values
-                for batch in file.iter_batches()
+                for batch in file.iter_batches(_PARQUET_BATCH_ROWS)
                 for values in zip(*(column.to_pylist() for column in batch.columns), strict=True)
             )
             for number, values in enumerate(records, 1):
                 yield Row(number, [to_cell(value) for value in values])
-    except (pyarrow.ArrowException, OSError) as error:
-        raise InputError(f"{source.name}: the Parquet file is damaged ({error}).") from None
+    except InputError:
+        raise
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise InputError(f"{source.name}: the Parquet file cannot be read ({error}).") from None
+
+
+def _check_parquet_size(file: Any, source: str) -> None:
+    groups = [file.metadata.row_group(index) for index in range(file.metadata.num_row_groups)]
+    limits.check_unpacked_size(sum(group.total_byte_size for group in groups), source)
+    for group in groups:
+        limits.check_cell_bytes(group.total_byte_size // max(group.num_rows, 1), source)
+    # Those sizes count a repeated value once.
+    size = 0
+    for batch in file.iter_batches(_PARQUET_MEASURED_ROWS, use_threads=False):
+        size += batch.get_total_buffer_size()
+        limits.check_unpacked_size(size, source)
 
 
 def workbook_sheets(source: Source) -> dict[str, Iterator[Row]]:
+    """A sheet is loaded when its rows are first asked for."""
     import python_calamine
 
     content = io.BytesIO(source.read())
-    try:
+    with _opening_workbook(source):
         if zipfile.is_zipfile(content):
-            size = sum(member.file_size for member in zipfile.ZipFile(content).infolist())
-            limits.check_unpacked_size(size, source.name)
+            _check_workbook_size(zipfile.ZipFile(content), source.name)
         content.seek(0)
         book = python_calamine.CalamineWorkbook.from_filelike(content)
-        return {
-            name: _sheet_rows(book.get_sheet_by_name(name, load_merged_cells=True))
-            for name in book.sheet_names
-        }
-    except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
+    return {name: _sheet_rows(book, name, source) for name in book.sheet_names}
+
+
+def _check_workbook_size(archive: zipfile.ZipFile, source: str) -> None:
+    """calamine holds a cell whole, and ends the process if memory runs out."""
+    limits.check_unpacked_size(sum(member.file_size for member in archive.infolist()), source)
+    for member in archive.infolist():
+        # zipfile refuses a member that is longer than it claims.
+        with archive.open(member) as stream:
+            deque(limits.checked_blocks(stream, b"<", source), maxlen=0)
+
+
+@contextmanager
+def _opening_workbook(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # zipfile raises many kinds, and a Rust panic is no Exception
         raise InputError(
             f"{source.name}: cannot be opened as a workbook ({error}). "
-            "Save it again as .xlsx, without a password."
+            "Save it again as .xlsx, without a password or stray cells far from the table."
         ) from None
 
 
-def _sheet_rows(sheet: Any) -> Iterator[Row]:
-    grid = sheet.to_python(skip_empty_area=False)
+def _sheet_rows(book: Any, name: str, source: Source) -> Iterator[Row]:
+    with _opening_workbook(source):
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        grid = sheet.to_python(skip_empty_area=False)
     # A cell merged down several rows, such as a category, belongs to each of them.
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
         for values in grid[top + 1 : bottom + 1]:
@@ -165,4 +206,5 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
     for number, values in enumerate(grid, 1):
         # Workbooks store the 7 that a person typed as 7.0.
         typed = (int(v) if isinstance(v, float) and v.is_integer() else v for v in values)
-        yield Row(number, [to_cell(value) for value in typed])
+        if values.count("") < len(values):
+            yield Row(number, [to_cell(value) for value in typed])

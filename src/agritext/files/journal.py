@@ -1,13 +1,17 @@
 """Finished batches of a long job, kept beside its output until that is whole."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from agritext.errors import InputError
-from agritext.files.atomic import atomic_file
+from agritext.files.atomic import WriteError, atomic_file, check_file_output, writing
 from agritext.files.partial import Partial
+
+_SEAL_BYTES = 4
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 class Journal:
@@ -26,24 +30,34 @@ class Journal:
         return int(self._database.execute("SELECT count(*) FROM batches").fetchone()[0])
 
     def get(self, key: bytes) -> bytes | None:
-        query = "SELECT results FROM batches WHERE key = ?"
-        return next((bytes(row[0]) for row in self._database.execute(query, [key])), None)
+        """None also for a batch that the disk has damaged, which is then done again."""
+        query = "SELECT CAST(results AS BLOB) FROM batches WHERE key = ?"
+        stored = next((row[0] for row in self._database.execute(query, [key])), None) or b""
+        results = stored[_SEAL_BYTES:]
+        return results if stored[:_SEAL_BYTES] == _seal(key, results) else None
 
     def put(self, key: bytes, results: bytes) -> None:
-        self._database.execute("REPLACE INTO batches VALUES (?, ?)", [key, results])
+        sealed = _seal(key, results) + results
+        self._database.execute("REPLACE INTO batches VALUES (?, ?)", [key, sealed])
+
+
+def _seal(key: bytes, results: bytes) -> bytes:
+    return zlib.crc32(results, zlib.crc32(key)).to_bytes(_SEAL_BYTES)
 
 
 @contextmanager
 def journal_for(output: Path) -> Iterator[Journal]:
     """When the block ends well, the journal's draft becomes `output` and the rest is deleted."""
-    if output.is_dir():
-        raise InputError(f"{output} is a folder. Name a file to write.")
+    check_file_output(output)
     partial = Partial(output, "job")
     partial.folder.mkdir(exist_ok=True)
     path = partial.folder / "batches.sqlite"
     is_worth_keeping = True
     try:
-        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database:
+        with (
+            writing(output),
+            closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database,
+        ):
             journal = Journal(database, partial.folder / f"draft-{output.name}")
             try:
                 yield journal
@@ -54,8 +68,11 @@ def journal_for(output: Path) -> Iterator[Journal]:
                 journal.draft.replace(whole)
             is_worth_keeping = False
     except sqlite3.Error as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_BUSY:
             raise InputError(f"Another process is already writing {output}.") from None
+        if code in _NO_ROOM:
+            raise WriteError(None, f"{error}; check the free space", str(output)) from None
         raise OSError(f"{path}: {error}. If it is damaged, delete it and run again.") from None
     finally:
         if not is_worth_keeping:

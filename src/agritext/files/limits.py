@@ -1,11 +1,17 @@
 """Sizes past which input is refused."""
 
+from collections.abc import Iterator
+from typing import IO
+
 from agritext.errors import InputError
 
 QUESTION_CHARACTERS = 10_000
 ABSTRACT_CHARACTERS = 100_000
 CELL_CHARACTERS = 10_000_000
 UNPACKED_BYTES = 4 * 1024**3
+
+_LONGEST_CHARACTER_BYTES = 4
+_BLOCK_BYTES = 1 << 18
 
 
 def check_length(text: str, limit: int, where: str) -> None:
@@ -22,6 +28,24 @@ def check_record_size(size: int, source: str, line: int) -> None:
         raise InputError(
             f"{source}, line {line}: a record is over {CELL_CHARACTERS:,} characters. Remove it."
         )
+
+
+def check_cell_bytes(size: int, source: str) -> None:
+    if size > CELL_CHARACTERS * _LONGEST_CHARACTER_BYTES:
+        raise InputError(
+            f"{source}: a line or cell is over {CELL_CHARACTERS:,} characters. Remove it."
+        )
+
+
+def checked_blocks(stream: IO[bytes], cell_ends: bytes, source: str) -> Iterator[bytes]:
+    """The bytes of `stream`, which is refused once it runs too long with none of `cell_ends`."""
+    run = 0
+    while block := stream.read(_BLOCK_BYTES):
+        run = 0 if any(end in block for end in cell_ends) else run + len(block)
+        check_cell_bytes(run, source)
+        yield block
+        if len(block) < _BLOCK_BYTES:  # a terminal would wait for a second end of input
+            return
 
 
 def check_unpacked_size(size: int, source: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from agritext import __version__
 from agritext.errors import InputError
 from agritext.files.atomic import atomic_folder
-from agritext.files.paths import refuse_deleting_others
+from agritext.files.paths import files_below, refuse_deleting_others
 
 FORMAT_VERSION = 1
 
@@ -22,20 +22,30 @@ def is_model_folder(path: Path) -> bool:
 
 def _read_manifest(path: Path) -> dict[str, Any]:
     if not is_model_folder(path):
+        if any(path.glob("*.safetensors")) and not (path / "config.json").exists():
+            raise _damaged(path, f"{_MANIFEST} is missing")
         found = "no model.json in it" if path.is_dir() else "no such folder"
         raise InputError(f"{path}: expected an agritext model folder, found {found}.")
     try:
         manifest = json.loads((path / _MANIFEST).read_bytes())
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise _damaged(path, f"{_MANIFEST} is not JSON") from error
-    if not isinstance(manifest, dict) or not isinstance(manifest.get("agritext"), str):
+    if not isinstance(manifest, dict) or not (
+        "agritext" in manifest or {"format_version", "kind", "checksum"} <= manifest.keys()
+    ):
         raise InputError(f"{path}: its {_MANIFEST} was not written by agritext.")
+    if "agritext" not in manifest or not all(
+        isinstance(manifest.get(key, kind()), kind)
+        for key, kind in (("files", dict), ("extras", list))
+    ):
+        raise _damaged(path, f"{_MANIFEST} has changed")
     return manifest
 
 
 def _damaged(path: Path, reason: str) -> InputError:
     return InputError(
-        f"{path}: the model is cut off or altered ({reason}). Copy or train it again."
+        f"{path}: the model is cut off or altered ({reason}). "
+        "Copy it again, or delete it and train it again."
     )
 
 
@@ -44,13 +54,23 @@ def _checksum(manifest: Mapping[str, Any]) -> int:
     return zlib.crc32(json.dumps(content).encode())
 
 
+def _own_files(path: Path) -> list[str]:
+    manifest = _read_manifest(path)
+    return [_MANIFEST, *manifest.get("files", ()), *map(str, manifest.get("extras", ()))]
+
+
+def model_files(model: str | Path | None) -> list[Path]:
+    """The files that no output may replace while `model` is an input. A hub model has none."""
+    if not model or not (folder := Path(model).expanduser()).is_dir():
+        return []
+    if is_model_folder(folder):
+        return [folder / name for name in _own_files(folder)]
+    return files_below(folder)
+
+
 def check_replaceable(path: Path) -> None:
     """A model replaces only nothing, an empty folder, or a folder that holds just a model."""
-    own = []
-    if is_model_folder(path):
-        manifest = _read_manifest(path)
-        own = [_MANIFEST, *manifest.get("files", ()), *manifest.get("extras", ())]
-    refuse_deleting_others(path, own, "a model")
+    refuse_deleting_others(path, _own_files(path) if is_model_folder(path) else [], "a model")
 
 
 def write_model(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from agritext.errors import InputError
-from agritext.files.atomic import atomic_file
+from agritext.files.atomic import atomic_file, writing
 
 _MARKER = "agritext-partial.txt"
 
@@ -14,17 +14,16 @@ class Partial:
     """The folder `OUT.partial/KEY`, where KEY stands for the input and the options."""
 
     def __init__(self, output: Path, key: str) -> None:
-        output = output.resolve()
-        self._root = output.with_name(f"{output.name}.partial")
+        self._root = Path(f"{output.resolve()}.partial")
         self.folder = self._root / key
-        if (
-            self._root.exists()
-            and not (self._root / _MARKER).exists()
-            and any(self._root.iterdir())
-        ):
+        marker = self._root / _MARKER
+        if marker.exists():
+            return
+        if self._root.is_file() or any(self._root.glob("*")):
             raise InputError(f"{self._root} is in the way. Move it, or choose another output.")
-        self._root.mkdir(parents=True, exist_ok=True)
-        (self._root / _MARKER).write_text("Unfinished work of agritext. Safe to delete.\n")
+        with writing(output):
+            self._root.mkdir(parents=True, exist_ok=True)
+            marker.write_text("Unfinished work of agritext. Safe to delete.\n")
 
     def once(self, name: str, make: Callable[[], bytes]) -> bytes:
         """What `make` gave under this name in this or an earlier run."""

@@ -1,7 +1,10 @@
 """Paths as users type them."""
 
 import glob
+import os
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from agritext.errors import InputError
@@ -39,26 +42,33 @@ def files_below(path: Path) -> list[Path]:
 
 def refuse_overwriting_input(output: Path | None, inputs: Iterable[Path | None]) -> None:
     """Refuse an output that is one of the inputs, or a folder that holds one."""
-    if output is None or not output.exists():
+    # Resolved as the writer does, for which `missing/../calls.csv` is `calls.csv`.
+    if output is None or not (target := output.resolve()).exists():
         return
-    for path in inputs:
-        if path is None or not path.exists():
-            continue
-        if path.samefile(output) or output.resolve() in path.resolve().parents:
+    for path in filter(None, inputs):
+        if _is_same(path, target) or (path.exists() and target in path.resolve().parents):
             raise InputError(
                 f"Writing {output} would destroy the input {path}. Choose another output."
             )
 
 
+def _is_same(source: Path, target: Path) -> bool:
+    with suppress(OSError):  # no such file, or standard input is none
+        status = os.fstat(sys.stdin.fileno()) if str(source) == STANDARD_INPUT else source.stat()
+        return os.path.samestat(status, target.stat())
+    return False
+
+
 def refuse_deleting_others(folder: Path, own_files: Iterable[str], kind: str) -> None:
     """Refuse to replace a folder that holds anything but `own_files`."""
-    if folder.is_file():
+    target = folder.resolve()
+    if target.exists() and not target.is_dir():
         raise InputError(f"{folder} is a file. Name a folder to write.")
     own = set(own_files)
     files = (
-        f for f in folder.rglob("*") if not f.is_dir() and f.name not in _LEFT_BY_FILE_MANAGERS
+        f for f in target.rglob("*") if not f.is_dir() and f.name not in _LEFT_BY_FILE_MANAGERS
     )
-    names = (file.relative_to(folder).as_posix() for file in files)
+    names = (file.relative_to(target).as_posix() for file in files)
     if other := next((name for name in names if name not in own), None):
         raise InputError(
             f"{folder} holds {other}, which is no part of {kind} and would be deleted. "

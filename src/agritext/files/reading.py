@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agritext.errors import InputError
-from agritext.files import formats
+from agritext.files import formats, non_records
 from agritext.files.cells import Row
 from agritext.files.columns import Column, header_key, locate
 from agritext.files.source import Source
@@ -46,6 +46,9 @@ class _Grid(NamedTuple):
     has_header: bool = True
 
 
+_EMPTY = _Grid(Row(0, []), 0, 0, iter(()))
+
+
 def read_table(
     path: str | Path | Source,
     columns: Sequence[Column],
@@ -56,16 +59,18 @@ def read_table(
 ) -> Table:
     """Open CSV, TSV, xlsx, xls, JSON Lines, Parquet or lines of text; `-` is standard input.
 
+    The first of `columns` holds the records' text.
     `realign(header, cells)` may mend a row of text that is not as wide as the header.
     """
     source = path if isinstance(path, Source) else Source(path, encoding)
     start = source.read(4)
+    is_made_by_hand = True
     if start in _WORKBOOK_STARTS:
         grid = _choose_sheet(source, columns, sheet)
     elif start == _PARQUET_START:
-        grid = _find_header(formats.parquet_rows(source), columns, search=1)
+        grid, is_made_by_hand = _find_header(formats.parquet_rows(source), columns, 1), False
     elif _is_json(source):
-        grid = _find_header(formats.json_rows(source), columns, search=1)
+        grid, is_made_by_hand = _find_header(formats.json_rows(source), columns, 1), False
     else:
         grid = _read_text(source, columns, realign)
 
@@ -75,7 +80,10 @@ def read_table(
     positions = locate(columns, header, source.name)
     if grid.rows_above:
         logger.info("%s: the header is row %d.", source.name, grid.header.number)
-    return Table(source.name, header, positions, _records(grid.rows, header), grid.has_header)
+    rows = non_records.without_repeats_and_fences(grid.rows, header)
+    if is_made_by_hand and len(header) > 1:
+        rows = non_records.without_units_and_totals(rows, positions[columns[0].role], source.name)
+    return Table(source.name, header, positions, rows, grid.has_header)
 
 
 def is_binary_table(source: Source) -> bool:
@@ -83,7 +91,7 @@ def is_binary_table(source: Source) -> bool:
 
 
 def _is_json(source: Source) -> bool:
-    first = next((line for line in source.lines() if line.strip()), "")
+    first = next((line for line in source.lines() if formats.holds_data(line)), "")
     return source.suffix in (".jsonl", ".ndjson", ".json") or first.lstrip().startswith(
         ('{"', "[{")
     )
@@ -100,7 +108,7 @@ def _find_header(
     rows = _filled(rows)
     top = list(islice(rows, search))
     if not top:
-        return _Grid(Row(0, []), 0, 0, rows)
+        return _EMPTY
     found = [sum(bool(column.matches(row.cells)) for column in columns) for row in top]
     filled = [sum(map(bool, row.cells)) for row in top]
     for place in range(1, len(top)):
@@ -131,7 +139,7 @@ def _choose_sheet(source: Source, columns: Sequence[Column], wanted: str | None)
             f"{source.name}: several sheets could be meant: {', '.join(usable)}.\n"
             f'Name one, for example: --sheet "{usable[0]}"'
         )
-    return grids[usable[0]] if usable else max(grids.values(), key=_merit)
+    return grids[usable[0]] if usable else max(grids.values(), key=_merit, default=_EMPTY)
 
 
 def _merit(grid: _Grid) -> tuple[int, int]:
@@ -181,9 +189,3 @@ def _fit_width(rows: Iterator[Row], width: int, separator: str, source: str) -> 
             )
         else:
             yield Row(row.number, cells[:width] + [""] * (width - len(cells)))
-
-
-def _records(rows: Iterator[Row], header: list[str]) -> Iterator[Row]:
-    """No records: the header again, in joined files, and the fence after a table from a chat."""
-    fence = ["```", *[""] * (len(header) - 1)]
-    return (row for row in rows if row.cells != fence and (row.cells != header or len(header) == 1))

@@ -7,27 +7,20 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any
 
 from agritext.errors import InputError
 from agritext.files import limits
+from agritext.files.encodings import detect_encoding
 from agritext.files.paths import STANDARD_INPUT
 
 logger = logging.getLogger(__name__)
 
-_ENCODINGS = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "gb18030",
-    "cp1252",
-)
+_GZIP_START = b"\x1f\x8b"
+_HIGHEST_GZIP_RATIO = 1032
 _ENCODING_SAMPLE_BYTES = 16_000_000
 _BLOCK_CHARACTERS = 1 << 18
 _DECLARED_ENCODING = re.compile(
@@ -36,7 +29,7 @@ _DECLARED_ENCODING = re.compile(
 
 
 class _Unpacked(io.RawIOBase):
-    """A gzip stream that stops at the size limit."""
+    """A gzip stream that stops at the size limit, or at damage, with a message."""
 
     def __init__(self, packed: IO[bytes], name: str) -> None:
         self._packed, self._name = packed, name
@@ -57,6 +50,10 @@ class _Unpacked(io.RawIOBase):
         super().close()
 
 
+def _capped_lines(text: IO[str]) -> Iterator[str]:
+    return iter(partial(text.readline, limits.CELL_CHARACTERS + 1), "")
+
+
 class Source:
     """A file that can be read from its start any number of times."""
 
@@ -67,17 +64,33 @@ class Source:
         self._given_encoding = encoding
         self._piped: bytes | None = None
         if self.name == STANDARD_INPUT:
-            self.name, self._piped = "standard input", sys.stdin.buffer.read()
+            self.name = "standard input"
+            self._piped = self._drain(sys.stdin.buffer)
         elif self.path.is_dir():
             raise InputError(f"{path}: expected a file, found a folder.")
         elif not self.path.exists():
             raise InputError(f"{path}: no such file.")
         elif not self.path.is_file():
-            self._piped = self.path.read_bytes()
+            with self.path.open("rb") as pipe:
+                self._piped = self._drain(pipe)
+        self._check_unpacked_size()
+
+    def _drain(self, pipe: IO[bytes]) -> bytes:
+        content = io.BytesIO()
+        content.writelines(limits.checked_blocks(pipe, b"\r\n", self.name))
+        return content.getvalue()
+
+    def _check_unpacked_size(self) -> None:
+        """Unpacking alone reaches the limit in seconds; reading records would take an hour."""
+        size = self.path.stat().st_size if self._piped is None else len(self._piped)
+        if size * _HIGHEST_GZIP_RATIO > limits.UNPACKED_BYTES:
+            with self.open() as stream:
+                while not stream.seekable() and stream.read(_BLOCK_CHARACTERS):
+                    pass
 
     def open(self) -> IO[bytes]:
         stream = self.path.open("rb") if self._piped is None else io.BytesIO(self._piped)
-        is_packed = stream.read(2) == b"\x1f\x8b"
+        is_packed = stream.read(2) == _GZIP_START
         stream.seek(0)
         return io.BufferedReader(_Unpacked(stream, self.name), 1 << 16) if is_packed else stream
 
@@ -87,20 +100,11 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        import chardet
-
         if self._given_encoding:
             return self._given_encoding
-        found = chardet.detect(
-            self.read(_ENCODING_SAMPLE_BYTES),
-            max_bytes=_ENCODING_SAMPLE_BYTES,
-            include_encodings=_ENCODINGS,
-            no_match_encoding="utf-8",
-        )["encoding"]
+        found = detect_encoding(self.read(_ENCODING_SAMPLE_BYTES))
         if found is None:
             raise InputError(f"{self.name}: expected text or a table, found other binary data.")
-        if found == "ascii":  # so far
-            return "utf-8"
         if not found.lower().startswith("utf"):
             if declared := _DECLARED_ENCODING.match(self.read(200)):
                 return declared[1].decode()
@@ -110,11 +114,9 @@ class Source:
     def lines(self) -> Iterator[str]:
         """The lines with their endings, without byte-order marks."""
         with self._text(newline="") as text:
-            while line := text.readline(limits.CELL_CHARACTERS + 1):
+            for number, line in enumerate(_capped_lines(text), 1):
                 if len(line) > limits.CELL_CHARACTERS:
-                    raise InputError(
-                        f"{self.name}: a line is over {limits.CELL_CHARACTERS:,} characters."
-                    )
+                    limits.check_record_size(len(line), self.name, number)
                 yield line.lstrip("\ufeff")
 
     def blocks(self) -> Iterator[str]:
@@ -148,7 +150,25 @@ class Source:
         try:
             yield
         except (UnicodeError, LookupError) as error:
+            found = self._first_undecodable() if isinstance(error, UnicodeDecodeError) else None
+            place, reason = found or ("", str(error))
             raise InputError(
-                f"{self.name}: cannot be read as {self.encoding} ({error}).\n"
-                "Save it as UTF-8, or name its encoding, for example: --encoding gb18030"
+                f"{self.name}{place}: cannot be read as {self.encoding} ({reason}).\n"
+                "Mend it or save it as UTF-8, or name its encoding, for example: --encoding gb18030"
             ) from None
+
+    def _first_undecodable(self) -> tuple[str, str] | None:
+        """The line and its text up to the fault. The error itself knows only a buffer's offset."""
+        with (
+            io.TextIOWrapper(self.open(), self.encoding, "backslashreplace") as spelt_out,
+            io.TextIOWrapper(self.open(), self.encoding, "replace") as replaced,
+            suppress(UnicodeError),
+        ):
+            lines = zip(_capped_lines(spelt_out), _capped_lines(replaced), strict=False)
+            for number, (line, other) in enumerate(lines, 1):
+                if line != other:
+                    at = next(
+                        i for i, (a, b) in enumerate(zip(line, other, strict=False)) if a != b
+                    )
+                    return f", line {number}", f'at "{line[max(at - 20, 0) : at + 4]}"'
+        return None

@@ -5,10 +5,12 @@ import datetime
 import gzip
 import io
 import json
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any, cast
 
 from agritext.errors import InputError
@@ -19,7 +21,7 @@ from agritext.files.columns import header_key
 Rows = Iterable[Sequence[Any]]
 
 _BUFFER_BYTES = 1 << 18
-_SHEET_ROWS = 1_048_576
+_SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
 _SHEET_CELL_CHARACTERS = 32_767
 _SHEET_EXACT_INTEGERS = 10**15
 _PARQUET_BATCH_ROWS = 50_000
@@ -92,34 +94,48 @@ def _write_json_lines(stream: IO[bytes], header: Sequence[str], rows: Rows) -> N
 def _write_workbook(stream: IO[bytes], header: Sequence[str], rows: Rows) -> None:
     import xlsxwriter
 
+    if len(header) > _SHEET_COLUMNS:
+        raise InputError(f"A sheet holds {_SHEET_COLUMNS:,} columns. Write a .csv file instead.")
     options = {"constant_memory": True, "remove_timezone": True, "nan_inf_to_errors": True}
-    with xlsxwriter.Workbook(stream, options) as book:
-        sheet = book.add_worksheet()
-        date_formats = {
-            datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
-            datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
-            datetime.time: book.add_format({"num_format": "hh:mm:ss"}),
-        }
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(0, len(header) - 1, 22)
-        bold = book.add_format({"bold": True})
-        for column, name in enumerate(header):
-            sheet.write_string(0, column, name, bold)
-        for number, row in enumerate(rows, 1):
-            if number >= _SHEET_ROWS:
-                raise InputError(f"A sheet holds {_SHEET_ROWS:,} rows. Write a .csv file instead.")
-            for column, value in enumerate(map(to_value, row)):
-                if isinstance(value, int | float) and abs(value) < _SHEET_EXACT_INTEGERS:
-                    sheet.write(number, column, value)
-                elif type(value) in date_formats:
-                    sheet.write_datetime(number, column, value, date_formats[type(value)])
-                elif len(text := to_text(value)) > _SHEET_CELL_CHARACTERS:
-                    raise InputError(
-                        f"Row {number + 1} has a cell over the {_SHEET_CELL_CHARACTERS:,} "
-                        "characters that a sheet holds. Write a .csv file instead."
-                    )
-                elif text:
-                    sheet.write_string(number, column, text)
+    # After a failure, XlsxWriter leaves its archive open and the rows in temporary files.
+    packed = io.BytesIO()
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        try:
+            with xlsxwriter.Workbook(packed, {**options, "tmpdir": scratch}) as book:
+                _fill_sheet(book, header, rows)
+        except xlsxwriter.exceptions.FileCreateError as error:
+            traceback.clear_frames(error.args[0].__traceback__)  # closes the archive
+            raise error.args[0] from None
+    stream.write(packed.getvalue())
+
+
+def _fill_sheet(book: Any, header: Sequence[str], rows: Rows) -> None:
+    sheet = book.add_worksheet()
+    date_formats = {
+        datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
+        datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
+        datetime.time: book.add_format({"num_format": "hh:mm:ss"}),
+    }
+    sheet.freeze_panes(1, 0)
+    sheet.set_column(0, len(header) - 1, 22)
+    bold = book.add_format({"bold": True})
+    for column, name in enumerate(header):
+        sheet.write_string(0, column, name, bold)
+    for number, row in enumerate(rows, 1):
+        if number >= _SHEET_ROWS:
+            raise InputError(f"A sheet holds {_SHEET_ROWS:,} rows. Write a .csv file instead.")
+        for column, value in enumerate(map(to_value, row)):
+            if isinstance(value, int | float) and abs(value) < _SHEET_EXACT_INTEGERS:
+                sheet.write(number, column, value)
+            elif type(value) in date_formats:
+                sheet.write_datetime(number, column, value, date_formats[type(value)])
+            elif len(text := to_text(value)) > _SHEET_CELL_CHARACTERS:
+                raise InputError(
+                    f"Row {number + 1} has a cell over the {_SHEET_CELL_CHARACTERS:,} "
+                    "characters that a sheet holds. Write a .csv file instead."
+                )
+            elif text:
+                sheet.write_string(number, column, text)
 
 
 def _write_parquet(stream: IO[bytes], header: Sequence[str], rows: Rows) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from agritext.errors import InputError
 from agritext.files.formats import delimited_rows
+from agritext.files.reading import is_binary_table
 from agritext.files.source import Source
 from agritext.text.normalize import HAN
 
@@ -14,9 +15,13 @@ Terms = str | Path | Sequence[str]
 Synonyms = str | Path | Sequence[Sequence[str]]
 
 _CILIN_LINE = re.compile(r"[A-Z][a-z]\d\d[A-Z]\d\d([=#@])(.*)")
-_CONCEPT_LINE = re.compile(r'[<"]?https?://')
+_URI = re.compile(r"<?https?://")
+_CONCEPT_LINE = re.compile(r'[<"]?https?://[^\t,;|]*([\t,;|])|.*?([\t,;|]) *[<"]?https?://')
+_LANGUAGE_TAG = r"[a-z]{2}(?:-[A-Za-z]{2,4})?"
+_LITERAL = re.compile(rf'"(.*)"@{_LANGUAGE_TAG}')  # as SPARQL exports a label
 # A comma between digits is part of a name, as in 2,4-D.
 _GROUP_SEPARATOR = re.compile(r"[\t;|，、；]|(?<!\d),|,(?!\d)")
+_QUOTED_CELL = re.compile(r'\s*"((?:[^"]|"")*)"\s*(?:[\t,;]|$)')
 _JIEBA_ENTRY = re.compile(r"(\S+)\s+(?:\d+|(?:\d+\s+)?[a-z]{1,3})")
 
 
@@ -33,6 +38,8 @@ def as_synonyms(synonyms: Synonyms | None) -> Sequence[Sequence[str]] | None:
 
 
 def _lines(source: Source) -> list[str]:
+    if is_binary_table(source):
+        raise InputError(f"{source.name}: expected a text file. Save the sheet as CSV.")
     stripped = (line.strip() for line in source.lines())
     return [line for line in stripped if line and not line.startswith("#")]
 
@@ -40,13 +47,21 @@ def _lines(source: Source) -> list[str]:
 def read_terms(path: str | Path) -> list[str]:
     """One term a line. A jieba dictionary (`稻瘟病 20 n`) loses its counts and tags."""
     source = Source(path)
-    terms = _lines(source)
+    terms = [term for line in _lines(source) if (term := _first_cell(line, source.suffix))]
     entries = [_JIEBA_ENTRY.fullmatch(term) for term in terms]
     if sum(bool(entry and HAN.search(entry[1])) for entry in entries) > len(terms) / 2:
         terms = [entry[1] if entry else term for term, entry in zip(terms, entries, strict=True)]
     if not terms:
         raise InputError(f"{source.name}: expected one term a line, found none.")
     return terms
+
+
+def _first_cell(line: str, suffix: str) -> str:
+    """A spreadsheet program quotes a term with a comma, and adds the columns beside it."""
+    if quoted := _QUOTED_CELL.match(line):
+        return quoted[1].replace('""', '"').strip()
+    cells = _GROUP_SEPARATOR.split(line) if suffix == ".csv" else line.split("\t")
+    return cells[0].strip()
 
 
 def read_synonyms(path: str | Path) -> list[list[str]]:
@@ -56,8 +71,8 @@ def read_synonyms(path: str | Path) -> list[list[str]]:
     if cilin := [match for line in lines if (match := _CILIN_LINE.match(line))]:
         # "#" marks words that are only related, and "@" a word with no synonym.
         groups = [match[2].split() for match in cilin if match[1] == "="]
-    elif concepts := [line for line in lines if _CONCEPT_LINE.match(line)]:
-        groups = list(_labels_by_concept(source, concepts[0]).values())
+    elif concepts := _labels_by_concept(source, lines):
+        groups = list(concepts.values())
     else:
         groups = _plain_groups(lines)
     groups = [group for group in groups if len(group) > 1]
@@ -72,9 +87,7 @@ def read_synonyms(path: str | Path) -> list[list[str]]:
 def read_concepts(path: str | Path) -> dict[str, list[str]]:
     """The labels of each concept, by its URI, from a table such as AGROVOC's."""
     source = Source(path)
-    example = next(filter(_CONCEPT_LINE.match, _lines(source)), "")
-    labels = _labels_by_concept(source, example) if example else {}
-    concepts = {uri.strip("<>"): names for uri, names in labels.items() if _CONCEPT_LINE.match(uri)}
+    concepts = _labels_by_concept(source, _lines(source))
     if not concepts:
         raise InputError(
             f"{source.name}: found no concepts. Expected a URI and a label on each line, such as: "
@@ -83,13 +96,18 @@ def read_concepts(path: str | Path) -> dict[str, list[str]]:
     return concepts
 
 
-def _labels_by_concept(source: Source, example: str) -> dict[str, list[str]]:
-    separator = next((character for character in example if character in "\t,;|"), "\t")
+def _labels_by_concept(source: Source, lines: list[str]) -> dict[str, list[str]]:
+    """Each row has a URI and a label in either order, and may have the label's language."""
+    example = next(filter(None, (_CONCEPT_LINE.match(s) for s in lines if "://" in s)), None)
     labels = defaultdict(list)
-    for _, cells in delimited_rows(source, separator):
-        if len(cells) > 1 and cells[1].strip():
-            labels[cells[0].strip()].append(cells[1].strip())
-    return labels
+    for row in delimited_rows(source, example[1] or example[2]) if example else ():
+        cells = [text for cell in row.cells if (text := cell.strip())]
+        names = [cell for cell in cells if not _URI.match(cell)]
+        if 0 < len(names) < len(cells):
+            name = next((n for n in names if not re.fullmatch(_LANGUAGE_TAG, n)), names[0])
+            uri = next(filter(_URI.match, cells)).strip("<>")
+            labels[uri].append(literal[1] if (literal := _LITERAL.fullmatch(name)) else name)
+    return dict(labels)
 
 
 def _plain_groups(lines: list[str]) -> list[list[str]]:
@@ -97,7 +115,20 @@ def _plain_groups(lines: list[str]) -> list[list[str]]:
     has_separators = any(map(_GROUP_SEPARATOR.search, lines))
 
     def members(line: str) -> list[str]:
+        if len(cells := _quoted_and_other_cells(line)) > 1:
+            return cells
         by_spaces = not _GROUP_SEPARATOR.search(line) and (HAN.search(line) or not has_separators)
         return line.split() if by_spaces else _GROUP_SEPARATOR.split(line)
 
-    return [[word for m in members(line) if (word := m.strip().strip('"'))] for line in lines]
+    return [
+        [word for m in members(line) if (word := m.strip().strip('"').strip())] for line in lines
+    ]
+
+
+def _quoted_and_other_cells(line: str) -> list[str]:
+    """A quoted name keeps its commas, as in "N,N-dimethylurea"."""
+    parts = re.split(r'"([^"]*)"', line)
+    cells = (
+        [part] if index % 2 else _GROUP_SEPARATOR.split(part) for index, part in enumerate(parts)
+    )
+    return [cell for some in cells for cell in some if cell.strip()]

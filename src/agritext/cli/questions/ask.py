@@ -46,7 +46,7 @@ def ask(
     if least_similarity is not None:
         options["least_similarity"] = least_similarity
     table = open_questions(
-        texts, source, output, Layout(text_column, sheet=sheet, encoding=encoding)
+        model, texts, source, output, Layout(text_column, sheet=sheet, encoding=encoding)
     )
     classifier = QuestionClassifier.load(model, threads=threads, device=device)
     results = results_for(table, partial(classifier.ask, **options), output is not None)

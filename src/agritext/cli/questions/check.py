@@ -2,24 +2,21 @@
 
 import logging
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from agritext.cli.options import Encoding, Json, Output, Seed, Sheet, Threads
+from agritext.cli.options import Json, Output, Seed, Threads
 from agritext.cli.output import print_json_lines, print_table, printable
-from agritext.cli.questions.options import (
-    AnswerColumn,
-    Data,
-    LabelColumn,
-    Synonyms,
-    Terms,
-    TextColumn,
-)
+from agritext.cli.questions.options import Data, Synonyms, Terms, with_training_layout
+
+if TYPE_CHECKING:
+    from agritext.questions.examples import Layout
 
 logger = logging.getLogger(__name__)
 
 _SHOWN = 15
 
 
+@with_training_layout
 def check(
     data: Data,
     output: Output = None,
@@ -27,21 +24,18 @@ def check(
     terms: Terms = None,
     seed: Seed = 0,
     as_json: Json = False,
-    text_column: TextColumn = None,
-    answer_column: AnswerColumn = None,
-    label_column: LabelColumn = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
     threads: Threads = None,
+    *,
+    layout: "Layout",
 ) -> None:
     """Find what is wrong with a training file. -o writes it back with suggestions."""
     from agritext.files.paths import expand_paths, refuse_overwriting_input
     from agritext.files.writing import check_table_ending, write_table
     from agritext.questions.checkup import check_sheets, shared_header
-    from agritext.questions.examples import Layout, read_sheets
+    from agritext.questions.examples import read_sheets
 
     paths = expand_paths(data)
-    sheets = read_sheets(paths, Layout(text_column, answer_column, label_column, sheet, encoding))
+    sheets = read_sheets(paths, layout)
     if output:
         check_table_ending(output)
         refuse_overwriting_input(output, [*paths, synonyms, terms])

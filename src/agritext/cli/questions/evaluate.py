@@ -29,11 +29,12 @@ def evaluate(
 ) -> None:
     """Score a model on labelled questions."""
     from agritext import QuestionClassifier
+    from agritext.files.model_folder import model_files
     from agritext.files.paths import expand_paths, refuse_overwriting_input
     from agritext.questions.examples import Layout, examples_in, read_sheets
 
     paths = expand_paths(data)
-    refuse_overwriting_input(report, paths)
+    refuse_overwriting_input(report, [*paths, *model_files(model)])
     classifier = QuestionClassifier.load(model, threads=threads, device=device)
     layout = Layout(text_column, None, label_column, sheet, encoding)
     sheets = read_sheets(paths, layout, with_answers=False)

@@ -1,9 +1,14 @@
 """Options that the question commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
+
+from agritext.cli.options import Encoding, Sheet, option_group
+
+if TYPE_CHECKING:
+    from agritext.questions.examples import Layout
 
 Data = Annotated[list[str], Argument(help="Tables of questions with labels and, if any, answers.")]
 ModelFolder = Annotated[Path, Argument(help="A folder that `questions train` wrote.")]
@@ -21,3 +26,18 @@ Synonyms = Annotated[
 ]
 Terms = Annotated[Path | None, Option(help="Terms to keep whole, one a line.")]
 Epochs = Annotated[int | None, Option(min=1, help="Passes over the rows, instead of the preset's.")]
+
+
+def _training_layout(
+    text_column: TextColumn = None,
+    answer_column: AnswerColumn = None,
+    label_column: LabelColumn = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+) -> "Layout":
+    from agritext.questions.examples import Layout
+
+    return Layout(text_column, answer_column, label_column, sheet, encoding)
+
+
+with_training_layout = option_group("layout", _training_layout)

@@ -27,16 +27,14 @@ def predict(
 ) -> None:
     """Give each question its category, and mark the doubtful ones."""
     from agritext.cli.questions.streaming import open_questions
-    from agritext.files.writing import check_table_ending, write_table
+    from agritext.files.writing import write_table
     from agritext.questions.examples import Layout, question_in
     from agritext.questions.streams import RoutingTask, prediction_cells, prediction_header
     from agritext.runtime.jobs import open_job
 
     table = open_questions(
-        texts, source, output, Layout(text_column, sheet=sheet, encoding=encoding)
+        model, texts, source, output, Layout(text_column, sheet=sheet, encoding=encoding)
     )
-    if output:
-        check_table_ending(output)
     with open_job(RoutingTask(model, top, device), output, ray, threads) as job:
         results = job.results(table.rows, partial(question_in, table))
         if job.draft:

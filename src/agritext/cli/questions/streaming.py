@@ -4,17 +4,22 @@ from pathlib import Path
 
 from typer import BadParameter
 
+from agritext.files.model_folder import model_files
 from agritext.files.paths import expand_paths, refuse_overwriting_input
 from agritext.files.reading import Table
+from agritext.files.writing import check_table_ending
 from agritext.questions.examples import QUESTION, Layout
 from agritext.questions.streams import table_of
 
 
 def open_questions(
-    texts: list[str] | None, source: Path | None, output: Path | None, layout: Layout
+    model: Path, texts: list[str] | None, source: Path | None, output: Path | None, layout: Layout
 ) -> Table:
     if bool(texts) == (source is not None):
         raise BadParameter("Give either questions, or a file of them with -i.")
+    if output:
+        check_table_ending(output)
+        refuse_overwriting_input(output, model_files(model))
     if source is None:
         return table_of(texts or [])
     paths = expand_paths([source])

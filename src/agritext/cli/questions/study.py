@@ -2,24 +2,21 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from agritext.cli.options import Encoding, Json, Seed, Sheet, Threads
+from agritext.cli.options import Json, Seed, Threads
 from agritext.cli.output import print_json_lines, print_table
-from agritext.cli.questions.options import (
-    AnswerColumn,
-    Data,
-    LabelColumn,
-    Synonyms,
-    Terms,
-    TextColumn,
-)
+from agritext.cli.questions.options import Data, Synonyms, Terms, with_training_layout
+
+if TYPE_CHECKING:
+    from agritext.questions.examples import Layout
 
 logger = logging.getLogger(__name__)
 
 
+@with_training_layout
 def study(
     data: Data,
     output: Annotated[Path, Option("--output", "-o", help="The folder to write.")],
@@ -30,25 +27,20 @@ def study(
     vector_passes: Annotated[int, Option(min=1, help="Passes of word2vec.")] = 30,
     seed: Seed = 0,
     as_json: Json = False,
-    text_column: TextColumn = None,
-    answer_column: AnswerColumn = None,
-    label_column: LabelColumn = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
     threads: Threads = None,
+    *,
+    layout: "Layout",
 ) -> None:
     """Run the paper's experiments on your data. If stopped, the same command goes on."""
     from agritext.api import run_study
     from agritext.files.paths import expand_paths, refuse_overwriting_input
-    from agritext.questions.examples import Layout, read_examples
+    from agritext.questions.examples import read_examples
     from agritext.questions.study import StudyOptions
     from agritext.reports.study import TABLES, table_rows
 
     paths = expand_paths(data)
     refuse_overwriting_input(output, [*paths, synonyms, terms])
-    examples = read_examples(
-        paths, Layout(text_column, answer_column, label_column, sheet, encoding)
-    )
+    examples = read_examples(paths, layout)
     options = StudyOptions(seeds, epochs, vector_passes, seed)
     result = run_study(examples, output, options, synonyms, terms, threads)
     for note in result["notes"]:

@@ -2,25 +2,21 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from agritext.cli.options import DeviceOption, Encoding, Json, Seed, Sheet, Threads
+from agritext.cli.options import DeviceOption, Json, Seed, Threads
 from agritext.cli.output import print_json_lines
-from agritext.cli.questions.options import (
-    AnswerColumn,
-    Data,
-    Epochs,
-    LabelColumn,
-    Synonyms,
-    Terms,
-    TextColumn,
-)
+from agritext.cli.questions.options import Data, Epochs, Synonyms, Terms, with_training_layout
+
+if TYPE_CHECKING:
+    from agritext.questions.examples import Layout
 
 logger = logging.getLogger(__name__)
 
 
+@with_training_layout
 def train(
     data: Data,
     output: Annotated[Path, Option("--output", "-o", help="The model folder to write.")],
@@ -43,26 +39,21 @@ def train(
     mask: Annotated[bool, Option(help="Mask phone numbers, ID numbers and e-mail.")] = True,
     seed: Seed = 0,
     as_json: Json = False,
-    text_column: TextColumn = None,
-    answer_column: AnswerColumn = None,
-    label_column: LabelColumn = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
     threads: Threads = None,
     device: DeviceOption = "auto",
+    *,
+    layout: "Layout",
 ) -> None:
     """Learn the categories of labelled questions."""
     from agritext import QuestionClassifier
-    from agritext.files.model_folder import check_replaceable
+    from agritext.files.model_folder import check_replaceable, model_files
     from agritext.files.paths import expand_paths, refuse_overwriting_input
-    from agritext.questions.examples import Layout, read_examples
+    from agritext.questions.examples import read_examples
 
     paths = expand_paths(data)
-    refuse_overwriting_input(output, [*paths, synonyms, terms])
+    refuse_overwriting_input(output, [*paths, synonyms, terms, *model_files(encoder)])
     check_replaceable(output)
-    examples = read_examples(
-        paths, Layout(text_column, answer_column, label_column, sheet, encoding)
-    )
+    examples = read_examples(paths, layout)
     classifier = QuestionClassifier(
         preset,
         seed,

@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from agritext.errors import InputError
-from agritext.files.atomic import atomic_file
+from agritext.files.atomic import WriteError, atomic_file
 
 Weights = dict[str, torch.Tensor]
 
@@ -49,7 +49,7 @@ def write_checkpoint(
         try:
             save_file(tensors, draft, {"standing": json.dumps(asdict(standing))})
         except SafetensorError as error:
-            raise OSError(f"{path} could not be written ({error}).") from None
+            raise WriteError(None, str(error), str(path)) from None
 
 
 def read_checkpoint(
@@ -63,9 +63,9 @@ def read_checkpoint(
             for key in file.keys():  # noqa: SIM118 (not a dict)
                 group, _, name = key.partition("/")
                 groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
-    except SafetensorError:
+        current, best = groups.pop("current"), groups.pop("best")
+        state = {int(index): named for index, named in groups.items()}
+        optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
+    except (SafetensorError, KeyError, TypeError, ValueError):
         raise InputError(f"{path} is damaged. Delete its folder to start again.") from None
-    current, best = groups.pop("current"), groups.pop("best")
-    state = {int(index): named for index, named in groups.items()}
-    optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
     return standing, current, best

@@ -1,0 +1,59 @@
+"""Rows below a header that are no records. A row that might be one is kept."""
+
+import logging
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from agritext.files.cells import Row
+
+logger = logging.getLogger(__name__)
+
+_TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "合计", "总计", "小计", "共计"}
+_FIGURE = re.compile(r"[-+$€£¥₹]?\s?\d[\d\s.,']*(?:[eE][-+]?\d+)?%?")
+_BRACKETED = r"[(\[（][^\d()\[\]（）][^()\[\]（）]{0,20}[)\]）]"
+_SYMBOL = (
+    r"(?:[kmc]?[gml][2²3³]?|t|ha|acres?|min|days?|years?|%|°[CF]|℃|元|亩|公顷|公斤|千克|吨|天|年)"
+)
+_UNIT = re.compile(rf"{_BRACKETED}|[-–—]|{_SYMBOL}(?:/{_SYMBOL})?")
+
+
+def without_repeats_and_fences(rows: Iterator[Row], header: list[str]) -> Iterator[Row]:
+    """Joined files have the header again, and a table from a chat has a fence after it."""
+    fence = ["```", *[""] * (len(header) - 1)]
+    return (row for row in rows if row.cells != fence and (row.cells != header or len(header) == 1))
+
+
+def without_units_and_totals(rows: Iterator[Row], text: int, source: str) -> Iterator[Row]:
+    """`text` is the position of the question or abstract."""
+    top = list(islice(rows, 2))
+    if len(top) == 2 and _holds_units(top[0].cells, top[1].cells, text):
+        logger.info("%s: row %d holds units, and is left out.", source, top.pop(0).number)
+    for row in chain(top, rows):
+        first = row.cells[0] or next(filter(None, row.cells), "")
+        if first.strip(" :：").lower() in _TOTALS and _holds_totals(row.cells, text):
+            logger.info("%s: row %d holds totals, and is left out.", source, row.number)
+        else:
+            yield row
+
+
+def _is_figure(cell: str) -> bool:
+    return bool(_FIGURE.fullmatch(cell.strip()))
+
+
+def _holds_units(cells: list[str], below: list[str], text: int) -> bool:
+    """Nothing but units, one of them above a number, and no text."""
+    filled = {place: cell.strip() for place, cell in enumerate(cells) if cell.strip()}
+    return (
+        text not in filled
+        and all(map(_UNIT.fullmatch, filled.values()))
+        and any(_is_figure(below[place]) for place in filled)
+    )
+
+
+def _holds_totals(cells: list[str], text: int) -> bool:
+    """Whether only numbers follow the row's first word."""
+    figures = [cell for cell in cells if cell.strip()][1:]
+    # In the text's own column, the word could be a question if the row is as full as any other.
+    has_gaps = 0 < len(figures) < len(cells) - 1
+    return all(map(_is_figure, figures)) and (has_gaps or not cells[text].strip())
