@@ -1,5 +1,6 @@
 """Fetching and converting, against a hub that the tests serve themselves."""
 
+import errno
 import hashlib
 import json
 import os
@@ -7,12 +8,15 @@ import shutil
 import subprocess
 import sys
 import threading
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import huggingface_hub
 import pytest
 
 from agritext.errors import InputError
-from agritext.runtime.pretrained import converted
+from agritext.runtime.pretrained import ModelUnavailableError, converted, fetch, fingerprint
+from agritext.text.sentence_encoder import SentenceEncoder
 
 CONVERT = """
 import sys
@@ -20,7 +24,6 @@ from agritext.runtime.pretrained import converted
 print(converted("test/tiny"))
 assert not {"torch", "transformers"} & set(sys.modules)
 """
-FETCH = "from agritext.runtime.pretrained import fetch; print(fetch('test/tiny'))"
 
 
 @pytest.fixture(scope="module")
@@ -42,15 +45,23 @@ def tiny_t5(tmp_path_factory):
 class HubHandler(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.server.requests.append(self.path)
-        files, name = self.server.files, self.path.rpartition("/")[2]
+        files, (*_, revision, name) = self.server.files, self.path.split("/")
         listing = {"id": "test/tiny", "siblings": [{"rfilename": file} for file in files]}
         is_listing = self.path.startswith("/api/models/test/tiny")
         body = json.dumps(listing).encode() if is_listing else files.get(name)
-        self.send_response(404 if body is None else 200)
+        refusal = None if is_listing else self.server.refusal
+        if "test/tiny" not in self.path:
+            refusal = 401, "RepoNotFound"
+        status, code = refusal or (404 if body is None else 200, "")
+        self.send_response(status)
         body = body or b""
         self.send_header("Content-Length", str(len(body)))
         self.send_header("ETag", hashlib.sha1(body).hexdigest())
-        self.send_header("X-Repo-Commit", "a" * 40)
+        # Somebody pushes to `main` all the time.
+        newest = f"{len(self.server.requests):040x}"
+        self.send_header("X-Repo-Commit", newest if revision == "main" else revision)
+        self.send_header("X-Error-Code", code)
+        self.send_header("X-Error-Message", "Ask your administrator")
         self.end_headers()
         return body
 
@@ -66,7 +77,7 @@ def hub(tiny_t5, tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), HubHandler) as server:
         server.files = {path.name: path.read_bytes() for path in tiny_t5.iterdir()}
         server.files |= {"pytorch_model.bin": b"unwanted", "tf_model.h5": b"unwanted"}
-        server.requests = []
+        server.requests, server.refusal = [], None
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         for name in [name for name in os.environ if name.startswith("HF_")]:
             monkeypatch.delenv(name)
@@ -74,6 +85,13 @@ def hub(tiny_t5, tmp_path, monkeypatch):
         monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
         monkeypatch.setenv("AGRITEXT_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
+        # In this process the client has read its environment already.
+        api = huggingface_hub.HfApi(os.environ["HF_ENDPOINT"], token=False)
+        monkeypatch.setattr(huggingface_hub, "model_info", api.model_info)
+        download = partial(huggingface_hub.hf_hub_download, endpoint=api.endpoint, token=False)
+        monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
         yield server
         server.shutdown()
 
@@ -106,20 +124,73 @@ def test_processes_that_start_together_convert_once_and_later_ones_stay_offline(
     assert not hub.requests
 
 
-def test_fetch_takes_one_set_of_weights_and_then_stays_offline(hub):
-    folder = output_of(start("-c", FETCH))
-    assert "model.safetensors" in os.listdir(folder)  # noqa: PTH208
-    assert not [path for path in hub.requests if path.endswith((".bin", ".h5"))]
+def test_fetch_takes_one_set_of_weights_from_one_commit_and_then_stays_offline(hub, tiny_t5):
+    folder = fetch("test/tiny")
+    assert {path.name for path in folder.iterdir()} == {path.name for path in tiny_t5.iterdir()}
     hub.requests.clear()
-    assert output_of(start("-c", FETCH)) == folder
+    assert fetch("test/tiny") == folder
     assert not hub.requests
 
 
-def test_an_interrupted_download_is_finished_by_the_next_run(hub, tmp_path):
-    weights, hub.files["model.safetensors"] = hub.files["model.safetensors"], None
-    assert "ModelUnavailableError" in start("-c", FETCH).communicate(timeout=60)[1]
-    hub.files["model.safetensors"] = weights
-    assert (tmp_path / output_of(start("-c", FETCH)) / "model.safetensors").read_bytes() == weights
+def test_an_interrupted_download_of_shards_is_finished_by_the_next_run(hub):
+    shards = {f"model-0000{n}-of-00002.safetensors": bytes([n]) for n in (1, 2)}
+    index = json.dumps({"weight_map": dict(enumerate(shards))}).encode()
+    del hub.files["model.safetensors"]
+    hub.files |= {"model.safetensors.index.json": index, **shards, max(shards): None}
+    with pytest.raises(ModelUnavailableError):
+        fetch("test/tiny")
+    hub.files |= shards
+    folder = fetch("test/tiny")
+    assert {name: (folder / name).read_bytes() for name in shards} == shards
+
+
+@pytest.mark.parametrize(
+    ("name", "refusal", "advice"),
+    [
+        ("test/tinny", None, "no such model"),
+        ("test/tiny", (401, "GatedRepo"), "Accept its terms"),
+        ("test/tiny", (403, ""), r"downloaded: \w+"),
+    ],
+)
+def test_a_refusal_by_the_hub_is_explained(hub, name, refusal, advice):
+    hub.refusal = refusal
+    with pytest.raises(ModelUnavailableError, match=advice):
+        fetch(name)
+
+
+def test_a_full_disk_is_not_blamed_on_the_network(hub, monkeypatch):
+    def fill_up(*arguments, **options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("huggingface_hub.file_download.http_get", fill_up)
+    with pytest.raises(ModelUnavailableError, match=r"No space left on device, in .*HF_HOME"):
+        fetch("test/tiny")
+
+
+def test_pickled_weights_are_neither_downloaded_nor_loaded(hub, tmp_path):
+    del hub.files["model.safetensors"]
+    for name, content in hub.files.items():
+        (tmp_path / name).write_bytes(content)
+    for model in ("test/tiny", tmp_path):
+        with pytest.raises(InputError, match=r"(?s)pickle.*save_pretrained"):
+            converted(model)
+    assert len(hub.requests) == 1
+
+
+def test_a_fingerprint_follows_the_content_and_not_the_place(tiny_t5, router, tmp_path):
+    for folder, part in ((tiny_t5, "model.safetensors"), (router, "model.json")):
+        copy = shutil.copytree(folder, tmp_path / folder.name, copy_function=shutil.copyfile)
+        assert fingerprint(copy) == fingerprint(folder)
+        (copy / part).write_bytes((copy / part).read_bytes()[::-1])
+        assert fingerprint(copy) != fingerprint(folder)
+
+
+def test_a_damaged_encoder_in_the_cache_is_named(tiny_t5, tmp_path, monkeypatch):
+    monkeypatch.setenv("AGRITEXT_CACHE", str(tmp_path))
+    folder = shutil.copytree(tiny_t5, tmp_path / "models" / "test--tiny--int8")
+    (folder / "model.bin").touch()
+    with pytest.raises(InputError, match=r"test--tiny--int8.*Delete the folder"):
+        SentenceEncoder("test/tiny", 128, threads=1)
 
 
 def test_without_network_or_cache_the_error_names_textrank(hub, monkeypatch):

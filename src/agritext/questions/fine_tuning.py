@@ -4,7 +4,6 @@ import logging
 import math
 import re
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,18 +13,18 @@ import transformers
 from agritext.errors import InputError
 from agritext.questions.encoder import MOST_TOKENS, Encoder
 from agritext.runtime.arrays import Floats, Integers
-from agritext.runtime.conversion import converted_files
+from agritext.runtime.conversion import converted_files, load_model, load_tokenizer
 from agritext.runtime.machine import Device
-from agritext.runtime.pretrained import ModelUnavailableError, fetch
-from agritext.runtime.progress import progress
+from agritext.runtime.pretrained import ModelUnavailableError, source_folder
+from agritext.runtime.progress import Advance, progress
 from agritext.runtime.tensors import seeded, torch_device, torch_threads
 from agritext.text.normalize import HAN, canonical
+from agritext.text.sentence_encoder import ENGLISH, MULTILINGUAL, without_surrogates
 
 logger = logging.getLogger(__name__)
 
-ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 CHINESE = "google-bert/bert-base-chinese"
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta", "camembert")
 
 # Counted in operations, not minutes, so that a seed gives the same model on a busy machine.
 _CPU_BUDGET = 8e13
@@ -74,21 +73,22 @@ class Tuner:
 
     def __init__(self, name: str, device: Device, threads: int) -> None:
         self.name = name
-        self._device = torch_device(device)
         self._threads = threads
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
+        place = torch_device(device)
         try:
-            folder = Path(name) if Path(name).is_dir() else fetch(name)
-            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
-            self._model: Any = transformers.AutoModel.from_pretrained(folder, dtype=torch.float32)
-            converted_files(self._model, self._tokenizer)
+            folder = source_folder(name)
         except ModelUnavailableError as error:
             raise InputError(f"{error}\n--preset fast needs no download.") from None
-        except (OSError, ValueError) as error:
+        try:
+            self._model = load_model(transformers.AutoModel, folder)
+            _check_encoder(self._model)
+            self._tokenizer = load_tokenizer(folder)
+            converted_files(self._model, self._tokenizer)
+        except ValueError as error:
             raise InputError(
-                f"{name}: expected a BERT, DistilBERT or RoBERTa encoder ({str(error)[:200]})."
+                f"{name}: expected a BERT, DistilBERT or RoBERTa encoder ({error})."
             ) from None
+        self._model.to(place)
 
     def tune(
         self,
@@ -99,54 +99,88 @@ class Tuner:
         seed: int,
     ) -> tuple[Encoder, Floats]:
         """The encoder, and its logits for the `held_out` rows from before it learnt them too."""
-        texts = [canonical(question) for question in questions]
-        self._ids = self._tokenizer(texts, truncation=True, max_length=MOST_TOKENS)["input_ids"]
-        self._lengths = np.array([len(ids) for ids in self._ids])
-        self._labels = torch.from_numpy(labels.astype(np.int64))
-        self._random = np.random.default_rng(seed)
+        texts = [without_surrogates(canonical(question)) for question in questions]
         rows = np.setdiff1d(np.arange(len(texts)), held_out)
-
         with (
             seeded(seed),
             torch_threads(self._threads),
             progress(f"Fine-tuning {self.name}", 1) as advance,
         ):
-            optimizer, epochs = self._prepare(rows, classes)
-            batches = [b for _ in range(math.ceil(epochs)) for b in self._batches(rows)]
-            batches = batches[: math.ceil(len(batches) * epochs / math.ceil(epochs))]
-            replayed = self._random.permutation(rows)[: len(held_out) // 2]
-            finishing = self._batches(np.append(held_out, replayed))
-            share = 1 / (len(batches) + len(finishing))
-            self._descend(optimizer, batches, 1, lambda: advance(share))
-            logits = self._head(self._embed(held_out)).detach().cpu().numpy()
-            self._descend(optimizer, finishing, _FINISHING_RATE, lambda: advance(share))
-        head, bias = (part.detach().cpu().numpy() for part in self._head.parameters())
-        return Encoder(
-            converted_files(self._model, self._tokenizer), np.ascontiguousarray(head.T), bias
-        ), logits
+            run = _Run(self._model, self._tokenizer, texts, labels, rows, classes, seed)
+            logger.info(
+                "Fine-tuning %d of the %d layers of %s for %.1f epochs, on the %s.",
+                len(run.trained),
+                len(run.trained) + run.plan.frozen_layers,
+                self.name,
+                run.plan.epochs,
+                self._model.device.type.upper(),
+            )
+            logits = run.train(held_out, advance)
+        head, bias = (part.detach().cpu().numpy() for part in run.head.parameters())
+        files = converted_files(self._model, self._tokenizer)
+        return Encoder(files, np.ascontiguousarray(head.T), bias), logits
 
-    def _prepare(self, rows: Integers, classes: int) -> tuple[torch.optim.Optimizer, float]:
-        layers = next(m for m in self._model.modules() if isinstance(m, torch.nn.ModuleList))
+
+def _check_encoder(model: Any) -> None:
+    """CTranslate2 converts T5 and GPT too, but not into encoders."""
+    if model.config.model_type not in _FAMILIES:
+        raise ValueError(f"its type is {model.config.model_type}")
+    table = model.embeddings.position_embeddings
+    # RoBERTa counts positions from after the padding token's number.
+    positions = table.num_embeddings - (0 if table.padding_idx is None else table.padding_idx + 1)
+    if positions < MOST_TOKENS:
+        raise ValueError(f"it reads {positions} tokens, and {MOST_TOKENS} are needed")
+
+
+class _Run:
+    """One fine-tuning on the `rows` of `texts`, which changes `model` in place."""
+
+    def __init__(
+        self,
+        model: Any,
+        tokenizer: Any,
+        texts: list[str],
+        labels: Integers,
+        rows: Integers,
+        classes: int,
+        seed: int,
+    ) -> None:
+        self._model, self._tokenizer, self._rows = model, tokenizer, rows
+        self._device = model.device
+        self._ids = tokenizer(texts, truncation=True, max_length=MOST_TOKENS)["input_ids"]
+        self._lengths = np.array([len(ids) for ids in self._ids])
+        self._labels = torch.from_numpy(labels.astype(np.int64))
+        self._random = np.random.default_rng(seed)
+
+        layers = next(m for m in model.modules() if isinstance(m, torch.nn.ModuleList))
         layer_weights = sum(weights.numel() for weights in layers[0].parameters())
-        budget = _CPU_BUDGET if self._device == "cpu" else math.inf
+        budget = _CPU_BUDGET if self._device.type == "cpu" else math.inf
         tokens = int(self._lengths[rows].sum())
-        plan = plan_within(budget, len(rows), tokens, len(layers), layer_weights)
-        trained = layers[plan.frozen_layers :]
-        logger.info(
-            "Fine-tuning %d of the %d layers of %s for %.1f epochs, on the %s.",
-            *(len(trained), len(layers), self.name, plan.epochs, self._device.upper()),
-        )
-        self._model.requires_grad_(False).to(self._device).eval()
-        self._trained = trained.requires_grad_(True)
-        width = self._model.config.hidden_size
-        self._head = torch.nn.Linear(width, classes, device=self._device)
-        self._start_from_prototypes(rows, classes)
-        self._is_adversarial = plan.is_adversarial
+        self.plan = plan_within(budget, len(rows), tokens, len(layers), layer_weights)
+
+        model.requires_grad_(False).eval()
+        self.trained = layers[self.plan.frozen_layers :].requires_grad_(True)
+        width = model.config.hidden_size
+        self.head = torch.nn.Linear(width, classes, device=self._device)
         groups = [
-            {"params": trained.parameters(), "full_rate": _RATE_TIMES_WIDTH / width},
-            {"params": self._head.parameters(), "full_rate": _HEAD_RATE},
+            {"params": self.trained.parameters(), "full_rate": _RATE_TIMES_WIDTH / width},
+            {"params": self.head.parameters(), "full_rate": _HEAD_RATE},
         ]
-        return torch.optim.AdamW(groups, fused=True), plan.epochs
+        self._optimizer = torch.optim.AdamW(groups, fused=True)
+
+    def train(self, held_out: Integers, advance: Advance) -> Floats:
+        """Learn the rows, give the logits of the `held_out` ones, and then learn those too."""
+        rows, epochs = self._rows, self.plan.epochs
+        self._start_from_prototypes()
+        batches = [b for _ in range(math.ceil(epochs)) for b in self._batches(rows)]
+        batches = batches[: math.ceil(len(batches) * epochs / math.ceil(epochs))]
+        replayed = self._random.permutation(rows)[: len(held_out) // 2]
+        finishing = self._batches(np.append(held_out, replayed))
+        share = 1 / (len(batches) + len(finishing))
+        self._descend(batches, 1, lambda: advance(share))
+        logits = self.head(self._embed(held_out)).detach().cpu().numpy()
+        self._descend(finishing, _FINISHING_RATE, lambda: advance(share))
+        return logits
 
     def _batches(self, rows: Integers) -> list[Integers]:
         """In random order, each of rows of about one length, so that little is padding."""
@@ -156,9 +190,9 @@ class Tuner:
         starts = self._random.permutation(np.arange(0, len(rows), _BATCH_SIZE))
         return [ordered[start : start + _BATCH_SIZE] for start in starts]
 
-    def _start_from_prototypes(self, rows: Integers, classes: int) -> None:
+    def _start_from_prototypes(self) -> None:
         """Aim the head at each class's mean, so that early steps keep what the encoder knows."""
-        shuffled = self._random.permutation(rows)
+        shuffled, classes = self._random.permutation(self._rows), self.head.out_features
         labels = self._labels.numpy()[shuffled]
         members = [shuffled[labels == label][:_ROWS_A_PROTOTYPE] for label in range(classes)]
         vectors = self._embed(np.concatenate(members))
@@ -168,7 +202,7 @@ class Tuner:
         )
         spread = (vectors - centre).norm(dim=1).mean().clamp(min=1e-3)
         weights = torch.nn.functional.normalize(sums, dim=1) * _PROTOTYPE_SCALE / spread
-        self._head.load_state_dict({"weight": weights, "bias": -weights @ centre})
+        self.head.load_state_dict({"weight": weights, "bias": -weights @ centre})
 
     def _means(self, batch: Integers) -> torch.Tensor:
         ids = {"input_ids": [self._ids[row] for row in batch]}
@@ -178,8 +212,8 @@ class Tuner:
 
     @torch.no_grad()
     def _embed(self, rows: Integers) -> torch.Tensor:
-        self._trained.eval()
-        vectors = torch.zeros(len(self._ids), self._head.in_features, device=self._device)
+        self.trained.eval()
+        vectors = torch.zeros(len(self._ids), self.head.in_features, device=self._device)
         for batch in self._batches(rows):
             vectors[batch] = self._means(batch)
         return vectors[rows]
@@ -187,7 +221,7 @@ class Tuner:
     def _backward(self, batch: Integers, on_tokens: Callable[[torch.Tensor], torch.Tensor]) -> None:
         """Add the batch's gradient, with `on_tokens` applied to the token vectors."""
         with self._model.embeddings.register_forward_hook(lambda _, __, out: on_tokens(out)):
-            logits = self._head(self._means(batch))
+            logits = self.head(self._means(batch))
         labels = self._labels[batch].to(self._device)
         torch.nn.functional.cross_entropy(
             logits, labels, label_smoothing=_LABEL_SMOOTHING
@@ -197,28 +231,22 @@ class Tuner:
         seen: list[Any] = []
 
         def watch(tokens: torch.Tensor) -> torch.Tensor:
-            seen.append(tokens.requires_grad_(self._is_adversarial))
+            seen.append(tokens.requires_grad_(self.plan.is_adversarial))
             return tokens
 
         self._backward(batch, watch)
-        if self._is_adversarial:  # again, with each text moved the way that hurts most
+        if self.plan.is_adversarial:  # again, with each text moved the way that hurts most
             uphill = torch.nn.functional.normalize(seen[0].grad.flatten(1)).view_as(seen[0])
             distance = _ADVERSARIAL_STEP * seen[0].detach().norm(dim=2).mean()
             self._backward(batch, lambda tokens: tokens + distance * uphill)
 
-    def _descend(
-        self,
-        optimizer: torch.optim.Optimizer,
-        batches: list[Integers],
-        peak: float,
-        advance: Callable[[], None],
-    ) -> None:
-        self._trained.train()
+    def _descend(self, batches: list[Integers], peak: float, advance: Callable[[], None]) -> None:
+        self.trained.train()
         for step, batch in enumerate(batches):
             done = (step + 0.5) / len(batches)
-            for group in optimizer.param_groups:
+            for group in self._optimizer.param_groups:
                 group["lr"] = peak * group["full_rate"] * min(done / _WARM_UP, 1 - done)
             self._learn(batch)
-            optimizer.step()
-            optimizer.zero_grad()
+            self._optimizer.step()
+            self._optimizer.zero_grad()
             advance()

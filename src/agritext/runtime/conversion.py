@@ -1,40 +1,116 @@
-"""Convert a Transformers folder to CTranslate2 int8. `pretrained` runs this as a process."""
+"""Load a Transformers model, and convert it to CTranslate2 int8.
 
+A model that will not do raises `ValueError`. `pretrained` runs this module as a process.
+"""
+
+import json
+import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import torch
+import transformers
 from ctranslate2.converters import TransformersConverter
-from transformers import AutoTokenizer
+from safetensors import SafetensorError
 
-_LONGEST_REASON = 300
+from agritext.runtime.tensors import seeded
+
+_LONGEST_REASON = 200
+# Weights that nothing here uses, or that are computed. Transformers makes up any that it misses.
+_DISPENSABLE = re.compile("pooler|classifier|embed_positions|final_logits_bias")
+# CTranslate2 reads these settings, which Transformers no longer writes or heeds.
+_LAYOUTS = {
+    "bart": {"normalize_before": False},
+    "mbart": {"normalize_before": True},
+    "pegasus": {"normalize_before": True, "normalize_embedding": False},
+}
+_DECODING_TOKENS = ("bos_token", "eos_token", "unk_token", "decoder_start_token")
+
+
+@contextmanager
+def _short_reason() -> Iterator[None]:
+    """These libraries raise anything from `AssertionError` to bare `Exception`."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno:  # the disk's fault, not the model's
+            raise
+        reason = str(error).strip().partition("\n")[0][:_LONGEST_REASON]
+        raise ValueError(reason or type(error).__name__) from error
+
+
+@_short_reason()
+def load_model(model_class: Any, folder: Path | str) -> Any:
+    """In float32, as T5 overflows in float16. Neither a pickle nor the model's own code is run."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    with seeded(0):
+        model, report = model_class.from_pretrained(
+            folder,
+            dtype=torch.float32,
+            use_safetensors=True,
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
+    if missing := sorted(key for key in report["missing_keys"] if not _DISPENSABLE.search(key)):
+        raise ValueError(f"it lacks {len(missing)} of its weights, such as {missing[0]}")
+    return model
+
+
+@_short_reason()
+def load_tokenizer(folder: Path) -> Any:
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    except (ValueError, ImportError) as error:
+        if (folder / "tokenizer.json").is_file() or not any(folder.glob("*.model")):
+            raise
+        # Transformers asks for tiktoken here, which would not help.
+        raise ValueError("without a tokenizer.json it needs: pip install sentencepiece") from error
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise ValueError(f"{type(tokenizer).__name__} cannot be saved as a tokenizer.json")
+    # Without its files, a tokenizer loads with an empty vocabulary.
+    names = ("tokenizer.json", *tokenizer.vocab_files_names.values())
+    if not any((folder / name).is_file() for name in names):
+        raise ValueError("it has no tokenizer files")
+    return tokenizer
 
 
 class _Converter(TransformersConverter):  # type: ignore[misc]
-    def load_model(self, *arguments: Any, **options: Any) -> Any:
-        """CTranslate2 reads a setting that only the older BART configs have."""
-        model = super().load_model(*arguments, **options)
-        if model.config.model_type == "bart":
-            model.config.normalize_before = False
+    def load_model(self, model_class: Any, folder: str, **_: Any) -> Any:
+        model = load_model(model_class, folder)
+        model.config.update(_LAYOUTS.get(model.config.model_type, {}))
         return model
 
+    def load_tokenizer(self, _class: Any, folder: str, **_: Any) -> Any:
+        return load_tokenizer(Path(folder))
 
+
+@_short_reason()
 def convert(source: Path, target: Path) -> None:
     _Converter(str(source)).convert(str(target), quantization="int8", force=True)
+    config = json.loads((target / "config.json").read_bytes())
+    if unnamed := [token for token in _DECODING_TOKENS if config.get(token, "") is None]:
+        raise ValueError(f"it names no {unnamed[0]}, which CTranslate2 needs")
     if (source / "tokenizer.json").is_file():
         shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
     else:
-        AutoTokenizer.from_pretrained(source).backend_tokenizer.save(str(target / "tokenizer.json"))
+        load_tokenizer(source).backend_tokenizer.save(str(target / "tokenizer.json"))
 
 
 def converted_files(model: Any, tokenizer: Any) -> dict[str, bytes]:
     """The CTranslate2 files of a Transformers model that is in memory."""
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "source"), Path(folder, "target")
-        model.save_pretrained(source)
         tokenizer.save_pretrained(source)
+        try:
+            model.save_pretrained(source)
+        except SafetensorError as error:
+            raise OSError(f"{Path(folder).parent}: {error}. TMPDIR names another place.") from None
         convert(source, target)
         return {path.name: path.read_bytes() for path in sorted(target.iterdir())}
 
@@ -42,6 +118,6 @@ def converted_files(model: Any, tokenizer: Any) -> dict[str, bytes]:
 if __name__ == "__main__":
     try:
         convert(Path(sys.argv[1]), Path(sys.argv[2]))
-    except Exception as error:  # the parent shows the reason, without a traceback
-        print(str(error)[:_LONGEST_REASON])
+    except (OSError, ValueError) as error:  # the parent shows the reason, without a traceback
+        print(error)
         sys.exit(1)

@@ -1,11 +1,16 @@
 """How many threads, and which device."""
 
+import logging
 import os
-from typing import Literal
+from collections.abc import Callable
+from typing import Literal, TypeVar
 
 from agritext.errors import InputError
 
+logger = logging.getLogger(__name__)
+
 Device = Literal["auto", "cpu", "cuda"]
+Model = TypeVar("Model")
 
 
 def thread_count(threads: int | None) -> int:
@@ -24,3 +29,20 @@ def choose_device(device: Device, has_gpu: bool) -> Literal["cpu", "cuda"]:
     if device == "cuda" and not has_gpu:
         raise InputError("No CUDA device was found. Use --device cpu.")
     return "cuda" if has_gpu and device != "cpu" else "cpu"
+
+
+def start_ctranslate2(device: Device, start: Callable[[str], Model]) -> Model:
+    """`start("cuda")` or `start("cpu")`, which loads a model and must also try it.
+
+    CTranslate2 counts a GPU for its driver alone, and looks for cuBLAS only when it computes.
+    """
+    import ctranslate2
+
+    if choose_device(device, device != "cpu" and ctranslate2.get_cuda_device_count() > 0) == "cuda":
+        try:
+            return start("cuda")
+        except RuntimeError as error:
+            if device == "cuda":
+                raise InputError(f"The GPU cannot be used ({error}). Use --device cpu.") from None
+            logger.warning("The GPU cannot be used (%s), so the CPU is.", error)
+    return start("cpu")

@@ -16,6 +16,7 @@ import platformdirs
 
 from agritext.errors import InputError
 from agritext.files.atomic import atomic_folder
+from agritext.files.model_folder import is_model_folder
 from agritext.runtime.progress import progress
 
 logger = logging.getLogger(__name__)
@@ -35,7 +36,6 @@ _SMALL_FILES = (
 _WEIGHT_SETS = (
     ("model.safetensors",),
     ("model-*.safetensors", "model.safetensors.index.json"),
-    ("pytorch_model.bin",),
 )
 
 
@@ -55,13 +55,18 @@ def fetch(name: str) -> Path:
     """
     try:
         return _cached_snapshot(name) or _download(name)
-    except ModelUnavailableError:
+    except InputError:
         raise
     except Exception as error:  # the errors of the hub's HTTP client share no public base
-        reason = next(iter(str(error).splitlines()), type(error).__name__).rstrip(".")
         raise ModelUnavailableError(
-            f"{name} is not on this machine and could not be downloaded ({reason})."
+            f"{name} is not on this machine and could not be downloaded: {_obstacle(error)}"
         ) from error
+
+
+def source_folder(name: str) -> Path:
+    """The Transformers folder that `name` is, or else that of the hub model of that name."""
+    local = Path(name).expanduser()
+    return _without_pickles(local) if local.is_dir() else fetch(name.removeprefix("hf:"))
 
 
 def converted(model: str | Path) -> Path:
@@ -75,7 +80,23 @@ def converted(model: str | Path) -> Path:
         return model
     if not (model / "config.json").is_file():
         raise InputError(f"{model}: expected a model folder, with config.json and its weights.")
-    return _convert_once(str(model), f"local--{fingerprint(model)}", lambda: model)
+    return _convert_once(str(model), f"local--{_stamp(model)}", lambda: _without_pickles(model))
+
+
+def fingerprint(folder: Path) -> str:
+    """Of a model's content, so that a copy on another machine has the same."""
+    patterns: tuple[str, ...] = ("*.json", "*.bin", "*.safetensors")
+    if is_model_folder(folder):  # its manifest has the checksums of the rest
+        patterns = ("model.json",)
+    whole = hashlib.sha256()
+    for name in _matching(sorted(_file_names(folder)), patterns):
+        with (folder / name).open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:16]
+
+
+def _file_names(folder: Path) -> list[str]:
+    return [path.name for path in folder.iterdir() if path.is_file()]
 
 
 def _cached_snapshot(name: str) -> Path | None:
@@ -85,7 +106,7 @@ def _cached_snapshot(name: str) -> Path | None:
     if not isinstance(config, str):
         return None
     folder = Path(config).parent
-    files = [path.name for path in folder.iterdir() if path.is_file()]
+    files = _file_names(folder)
     weights = _weight_files(files)
     if weights and weights[-1].endswith(".json"):
         weights = list(json.loads((folder / weights[-1]).read_bytes())["weight_map"].values())
@@ -98,12 +119,43 @@ def _download(name: str) -> Path:
 
     listing = model_info(name, timeout=_HUB_TIMEOUT_SECONDS).siblings or []
     files = [file.rfilename for file in listing if "/" not in file.rfilename]
+    _refuse_pickles(name, files)
     weights = _weight_files(files)
     if not weights or "config.json" not in files:
         raise ModelUnavailableError(f"{name} has no Transformers config and weights on the hub.")
     logger.info("Downloading %s. This happens once.", name)
-    paths = [hf_hub_download(name, file) for file in _matching(files, _SMALL_FILES) + weights]
-    return Path(paths[-1]).parent
+    folder = Path(hf_hub_download(name, "config.json")).parent
+    for file in _matching(files, _SMALL_FILES) + weights:
+        # The folder is named for its commit. After a push, `main` would fill another.
+        hf_hub_download(name, file, revision=folder.name)
+    return folder
+
+
+def _obstacle(error: Exception) -> str:
+    """The client's messages open with a status code or a blank line."""
+    from huggingface_hub import constants, errors
+
+    if isinstance(error, errors.GatedRepoError):
+        return "it is gated. Accept its terms on its page at the hub, and set HF_TOKEN."
+    if isinstance(error, errors.RepositoryNotFoundError):
+        return "the hub has no such model. Check the name, or set HF_TOKEN if it is private."
+    if isinstance(error, OSError) and error.errno:  # those of the network have no number
+        return f"{error.strerror}, in {constants.HF_HUB_CACHE}. HF_HOME names another place."
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def _refuse_pickles(name: str, files: Collection[str]) -> None:
+    if not _weight_files(files) and _matching(files, ["pytorch_model*.bin"]):
+        raise InputError(
+            f"{name}: expected weights as safetensors, found only a pickle, which can run code.\n"
+            "If you trust it, load it in Transformers, call save_pretrained(FOLDER) on the model "
+            "and on its tokenizer, and name that folder."
+        )
+
+
+def _without_pickles(folder: Path) -> Path:
+    _refuse_pickles(str(folder), _file_names(folder))
+    return folder
 
 
 def _matching(files: Collection[str], patterns: Collection[str]) -> list[str]:
@@ -114,7 +166,7 @@ def _weight_files(files: Collection[str]) -> list[str]:
     return next((_matching(files, wanted) for wanted in _WEIGHT_SETS if wanted[-1] in files), [])
 
 
-def fingerprint(folder: Path) -> str:
+def _stamp(folder: Path) -> str:
     """Changes when the folder's files do, without reading gigabytes of weights."""
     files = {path: path.stat() for path in sorted(folder.resolve().iterdir()) if path.is_file()}
     facts = [(str(path), stat.st_size, stat.st_mtime_ns) for path, stat in files.items()]
@@ -151,5 +203,7 @@ def _run_conversion(name: str, source: Path, target: Path) -> None:
         command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace"
     )
     if run.returncode:
-        reason = run.stdout.strip() or run.stderr.strip()[-300:] or f"status {run.returncode}"
+        # Killed, it says nothing. If a library failed to load, a traceback's last line tells why.
+        last_note = run.stderr.strip().rpartition("\n")[2]
+        reason = run.stdout.strip() or f"status {run.returncode}. {last_note or 'Is memory short?'}"
         raise InputError(f"{name} could not be converted: {reason}")

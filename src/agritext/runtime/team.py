@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import distributed
 
+from agritext.errors import InputError
 from agritext.runtime.machine import thread_count
 
 
@@ -33,11 +34,12 @@ class Team:
         if self.size == 1:
             return
         for parameter in parameters:
-            if parameter.grad is not None:
-                if self.device == "cuda":  # NCCL takes no sparse tensors
-                    parameter.grad = parameter.grad.to_dense()
-                distributed.all_reduce(parameter.grad)
-                parameter.grad /= self.size
+            if parameter.grad is None:  # LayerDrop skips other layers in each process
+                parameter.grad = torch.zeros_like(parameter)
+            if self.device == "cuda":  # NCCL takes no sparse tensors
+                parameter.grad = parameter.grad.to_dense()
+            distributed.all_reduce(parameter.grad)
+            parameter.grad /= self.size
 
 
 def own_threads(threads: int | None) -> int:
@@ -52,6 +54,12 @@ def join_team(device: str) -> Iterator[Team]:
         yield Team(device)
         return
     if device == "cuda":
+        processes, gpus = int(os.environ["LOCAL_WORLD_SIZE"]), torch.cuda.device_count()
+        if processes > gpus:
+            raise InputError(
+                f"Expected a GPU for each of the {processes} processes, found {gpus}. "
+                f"Use --nproc-per-node {gpus}, or --device cpu."
+            )
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
     distributed.init_process_group("nccl" if device == "cuda" else "gloo")
     try:

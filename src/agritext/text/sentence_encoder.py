@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from agritext.errors import InputError
 from agritext.runtime.arrays import Floats
 from agritext.runtime.pretrained import converted
+from agritext.runtime.progress import Advance, ignore
 from agritext.runtime.workers import run_side_by_side
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
@@ -15,28 +17,40 @@ MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _TOKENS_AT_ONCE = 1024
 
+Tokenize = Callable[[str], list[int]]
 
-def _ignore(done: float) -> None:
-    pass
+
+def without_surrogates(text: str) -> str:
+    """Tokenizers refuse half of an emoji, which a cut-off message may end in."""
+    return text.encode(errors="ignore").decode()
+
+
+def open_tokenizer(tokenizer_json: bytes, most_tokens: int) -> Tokenize:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_buffer(tokenizer_json)
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(most_tokens)
+    return lambda text: tokenizer.encode(without_surrogates(text)).ids
 
 
 class SentenceEncoder:
     def __init__(self, name: str, most_tokens: int, threads: int) -> None:
         import ctranslate2
-        from tokenizers import Tokenizer
 
         folder = converted(name)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(most_tokens)
-        self._model = ctranslate2.Encoder(str(folder), inter_threads=threads, intra_threads=1)
+        try:
+            self._tokenize = open_tokenizer((folder / "tokenizer.json").read_bytes(), most_tokens)
+            self._model = ctranslate2.Encoder(str(folder), inter_threads=threads, intra_threads=1)
+        except (OSError, RuntimeError, ValueError) as error:
+            raise InputError(
+                f"{folder}: the encoder is damaged ({error}). Delete the folder and run again."
+            ) from None
         self._threads = threads
 
-    def encode(self, texts: Sequence[str], advance: Callable[[float], None] = _ignore) -> Floats:
+    def encode(self, texts: Sequence[str], advance: Advance = ignore) -> Floats:
         """[texts, hidden size]. `advance` is told how many more texts are done."""
-        whole = (text.encode(errors="ignore").decode() for text in texts)  # no lone surrogates
-        token_ids = [self._tokenizer.encode(text).ids for text in whole]
-        means = mean_states(self._model, token_ids, self._threads, advance)
+        means = mean_states(self._model, list(map(self._tokenize, texts)), self._threads, advance)
         return np.array([means[number] for number in range(len(texts))])
 
 
@@ -44,7 +58,7 @@ def mean_states(
     model: Any,
     token_ids: Sequence[Sequence[int]],
     threads: int,
-    advance: Callable[[float], None] = _ignore,
+    advance: Advance = ignore,
 ) -> dict[int, Floats]:
     """By the number of each text that has tokens, the mean of an encoder's last layer."""
     import ctranslate2

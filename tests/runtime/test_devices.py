@@ -1,0 +1,38 @@
+"""What happens with GPUs and other processes, which the tests stand in for."""
+
+import pytest
+import torch
+
+from agritext.errors import InputError
+from agritext.runtime.machine import start_ctranslate2
+from agritext.runtime.team import Team, join_team
+
+
+def start_without_cublas(place):
+    if place == "cuda":
+        raise RuntimeError("Library libcublas.so.12 is not found or cannot be loaded")
+    return place
+
+
+def test_a_gpu_is_used_only_if_it_can_compute(monkeypatch, caplog):
+    monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
+    assert [start_ctranslate2(device, str) for device in ("auto", "cpu")] == ["cuda", "cpu"]
+    assert start_ctranslate2("auto", start_without_cublas) == "cpu"
+    assert "libcublas" in caplog.text
+    with pytest.raises(InputError, match=r"libcublas.*--device cpu"):
+        start_ctranslate2("cuda", start_without_cublas)
+
+
+def test_a_layer_that_this_process_skipped_gets_its_share_of_the_others_gradient(monkeypatch):
+    monkeypatch.setattr("torch.distributed.all_reduce", lambda gradient: gradient.add_(4))
+    skipped = torch.nn.Parameter(torch.zeros(1))
+    Team("cpu", size=2).average_gradients([skipped])
+    assert skipped.grad.tolist() == [2]
+
+
+def test_more_processes_than_gpus_are_refused(monkeypatch):
+    monkeypatch.setenv("TORCHELASTIC_RUN_ID", "test")
+    monkeypatch.setenv("LOCAL_WORLD_SIZE", "2")
+    monkeypatch.setattr("torch.cuda.device_count", lambda: 1)
+    with pytest.raises(InputError, match="--nproc-per-node 1"), join_team("cuda"):
+        pass
