@@ -1,6 +1,6 @@
 """The paper's word vectors: word2vec on questions with their synonyms or answers, cascaded."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from agritext.questions.settings import Corpus, Settings
 from agritext.questions.vocabulary import Vocabulary
 from agritext.runtime.arrays import Floats
+from agritext.runtime.progress import Advance, ignore
 from agritext.text.keys import MISSING
 from agritext.text.thesaurus import Thesaurus
 from agritext.text.units import Cutter, whole
@@ -52,11 +53,12 @@ def learn_vectors(
     cutter: Cutter,
     settings: Settings,
     seed: int,
-    advance: Callable[[float], None] = lambda share: None,
+    advance: Advance = ignore,
 ) -> WordVectors:
     """Skip-gram on one thread: with more, gensim's results do not repeat."""
     from gensim.models import Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
+    from gensim.models.word2vec import MAX_WORDS_IN_BATCH
 
     class Report(CallbackAny2Vec):  # type: ignore[misc]
         def on_epoch_end(self, model: Any) -> None:
@@ -66,7 +68,12 @@ def learn_vectors(
     one_copy: dict[str, str] = {}
     remaining = iter(texts)
     while batch := list(islice(remaining, _TEXTS_CUT_AT_ONCE)):
-        sentences += [[one_copy.setdefault(w, w) for w in ws] for ws in cutter.cut(batch).lists()]
+        sentences += [
+            [one_copy.setdefault(word, word) for word in words[start : start + MAX_WORDS_IN_BATCH]]
+            for words in cutter.cut(batch).lists()
+            # gensim drops the rest of a longer sentence, such as a question with a long answer.
+            for start in range(0, len(words) or 1, MAX_WORDS_IN_BATCH)
+        ]
 
     model = Word2Vec(
         sg=1,
