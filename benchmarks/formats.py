@@ -3,6 +3,7 @@
 Each input is the real exports of one format, repeated. Each run is a new process, timed with its
 start. A peer parses the file, picks the fields of a corpus file, and writes them with the JSON
 library that agritext uses. It is spared the cleaning of markup and the making of ids.
+Both sides start from cached bytecode, as they do once pip has installed them.
 """
 
 import argparse
@@ -95,7 +96,9 @@ def write_input(data: Path, name: str, count: int, path: Path) -> None:
 
 def measure(arguments: list[object], output: Path, count: int) -> tuple[float, float]:
     """CPU seconds and peak megabytes of a process that has to write `count` lines."""
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stderr=subprocess.PIPE)
+    cache = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(output.with_name("cache"))}
+    command = [sys.executable, *map(str, arguments)]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, env=os.environ | cache)
     errors = process.stderr.read()
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, errors.decode()
@@ -108,10 +111,13 @@ def measure(arguments: list[object], output: Path, count: int) -> tuple[float, f
 def compare(data: Path, name: str, count: int, repeats: int, with_peer: bool) -> dict:
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "export"), Path(folder, "corpus.jsonl")
-        write_input(data, name, count, source)
         commands = {"agritext": ["-m", "agritext", "papers", "convert", source, "-o", output]}
         if with_peer:
             commands["peer"] = ["-c", FORMATS[name][-1] + WRITE, source, output]
+        write_input(data, name, 1, source)
+        for command in commands.values():
+            measure(command, output, 1)  # fills the cache
+        write_input(data, name, count, source)
         runs = [
             {who: measure(command, output, count) for who, command in commands.items()}
             for _ in range(repeats)
@@ -129,12 +135,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--format", choices=FORMATS, action="append")
+    parser.add_argument("--records", type=int, action="append")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--quick", action="store_true", help="500 records, once")
     options = parser.parse_args()
     for name in options.format or FORMATS:
         largest = LARGEST_PEER_INPUT.get(name, 100_000)
-        for count in [500] if options.quick else [min(largest, 10_000), 100_000]:
+        for count in [500] if options.quick else options.records or [min(largest, 10_000), 100_000]:
             repeats = 1 if options.quick or count > largest else options.repeats
             result = compare(options.data, name, count, repeats, with_peer=count <= largest)
             print(json.dumps(result), flush=True)

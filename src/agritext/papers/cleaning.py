@@ -8,7 +8,8 @@ import regex
 from agritext.text.sentences import split_sentences
 
 # Known tags only, so that "P < 0.05 and x > 1" stays whole.
-_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?"""
+_VALUE = r"""(?>(?:"[^"<>]*"|'[^'<>]*')(?=[\s/>])|[^\s<>]+)"""
+_ATTRIBUTES = rf"(?:\s++[\w:-]++\s*+=\s*+{_VALUE}){{0,30}}+\s*+/?"
 _INLINE_TAG = regex.compile(
     r"</?(?:mml:\w+|(?:jats:|ce:)?"
     rf"(?:a|b|bold|em|font|i|inf|italic|sc|scp|small|span|strong|sub|sup|u|underline)){_ATTRIBUTES}>",
@@ -25,10 +26,12 @@ _BLOCK_TAG = regex.compile(
     regex.IGNORECASE,
 )
 # Without the semicolon, html.unescape would turn "R&D&micro" into symbols.
-_ENTITY = regex.compile(r"&#?\w+;")
+_ENTITY = regex.compile(r"&#?\w{1,32};")
 _DEEPEST_ESCAPING = 5
 _LETTER = regex.compile(r"\p{L}")
 _INVISIBLE = regex.compile(r"\x1b\[[0-9;]*m|[\u00ad\u200b\ufeff\p{Cs}]|[^\P{Cc}\s]")
+# Normalising sorts a letter's marks in quadratic time. Unicode's "stream-safe" text has 30 at most.
+_EXCESS_MARKS = regex.compile(r"\p{M}{30}\K\p{M}+")
 
 _NO_ABSTRACT = regex.compile(
     r"\W*(?:no abstract(?: is)?(?: available| provided| found)?"
@@ -63,13 +66,15 @@ _SECTION_LABEL = regex.compile(
 def strip_markup(text: str) -> str:
     """`text` on one line, without HTML or JATS tags and with its entities decoded."""
     # Every value of every record passes here, so each step runs only where it has work.
-    if "&" in text or "<" in text:
+    if ("&" in text and ";" in text) or ("<" in text and ">" in text):
         text = _without_markup(text)
     if "  " in text or not text.isprintable():
         text = " ".join(text.split())
         if not text.isprintable():
             text = " ".join(_INVISIBLE.sub("", text).split())
-    return (text if text.isascii() else unicodedata.normalize("NFC", text)).strip()
+    if not unicodedata.is_normalized("NFC", text):
+        text = unicodedata.normalize("NFC", _EXCESS_MARKS.sub("", text))
+    return text.strip()
 
 
 def _without_markup(text: str) -> str:

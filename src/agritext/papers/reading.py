@@ -63,7 +63,7 @@ def read_papers(
     A record that cannot be read is logged as a warning, with its file and line.
     """
     options = TableOptions(abstract_column, title_column, id_column, sheet, encoding)
-    return list(iter_papers(paths, **vars(options)))
+    return list(_papers(paths, options))
 
 
 def iter_papers(
@@ -77,7 +77,7 @@ def iter_papers(
 ) -> Iterator[Paper]:
     """What `read_papers` returns, one at a time and in flat memory."""
     options = TableOptions(abstract_column, title_column, id_column, sheet, encoding)
-    return (paper for file in _open_all(paths, options) for paper, _ in file.records)
+    return _papers(paths, options)
 
 
 def input_files(paths: Paths) -> list[Path]:
@@ -113,6 +113,10 @@ def table_of_abstracts(abstracts: Sequence[str]) -> PaperTable:
 
 def _expanded(paths: Paths) -> list[Path]:
     return expand_paths([paths] if isinstance(paths, str | Path) else paths)
+
+
+def _papers(paths: Paths, options: TableOptions) -> Iterator[Paper]:
+    return (paper for file in _open_all(paths, options) for paper, _ in file.records)
 
 
 def _open_all(paths: Paths, options: TableOptions) -> Iterator[_File]:

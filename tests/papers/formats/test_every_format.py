@@ -8,6 +8,7 @@ import pytest
 from agritext import InputError, read_papers
 from agritext.files import source
 from agritext.papers.converting import write_papers
+from agritext.papers.formats import tagged
 
 MULCH = {
     "title": "Mulch & Sorghum roots",
@@ -65,9 +66,10 @@ def test_joined_files_give_every_record(export, read):
 
 def test_where_a_block_of_the_file_ends_changes_nothing(export, read, monkeypatch):
     expected = read_papers(export) * 9
-    content = export.read_text("utf-8").replace("\n", "\r\n") * 9
+    content = ("\ufeff" + export.read_text("utf-8").replace("\n", "\r\n")) * 9
     for size in range(300, 320):
         monkeypatch.setattr(source, "_BLOCK_CHARACTERS", size)
+        monkeypatch.setattr(tagged, "_SCAN_BYTES", size)
         assert read(content) == expected
 
 
@@ -97,14 +99,69 @@ def survives_damage(content, read, output):
     return readable > 10
 
 
-def test_a_damaged_file_gives_records_or_an_input_error(export, read, tmp_path):
+def test_a_damaged_file_gives_records_or_an_input_error(export, read, tmp_path, capped):
     assert survives_damage(export.read_bytes(), read, tmp_path / "out.jsonl")
 
 
-def test_a_damaged_binary_file_gives_records_or_an_input_error(read, tmp_path):
+def test_a_damaged_binary_file_gives_records_or_an_input_error(read, tmp_path, capped):
     write_papers(read("Oats grew.\nRye grew.\nTeff grew.\n"), tmp_path / "textsum", to="textsum")
     content = (tmp_path / "textsum" / "data.bin").read_bytes()
     assert survives_damage(content, read, tmp_path / "out.jsonl")
+
+
+def test_damaged_strings_and_crossrefs_give_records_or_an_input_error(read, tmp_path, capped):
+    content = (
+        b'@string{s = "Oats"}\n@string{t = s # { and } # s}\n@inbook{a, crossref = {b}}\n'
+        b'@book{b, title = t # " $x^2$", crossref = "c"}\n@mvbook{c, year = 2019, crossref = {a}}\n'
+    )
+    assert survives_damage(content, read, tmp_path / "out.jsonl")
+
+
+def with_abstract(export, text):
+    content = export.read_text("utf-8")
+    assert content.count("raised") == 1
+    return content.replace("raised", text)
+
+
+@pytest.mark.parametrize("words", [20_001, 2_500_000], ids=["abstract", "record"])
+def test_an_overlong_abstract_is_refused(export, read, capped, words):
+    with pytest.raises(InputError, match=r"export\.txt, (line|row) \d+: .*00,000 characters"):
+        read(with_abstract(export, "word " * words))
+
+
+def test_a_numeric_entity_too_long_to_be_a_number_stays_as_written(export, read):
+    digits = "9" * 5000
+    ampersand = r"\&" if export.stem == "bibtex" else "&"
+    assert digits in read(with_abstract(export, f"{ampersand}#{digits};"))[0].abstract
+
+
+AWKWARD = {
+    "attributes": lambda: (
+        "<paper><title><![CDATA[<a " + 'x="1" ' * 300_000 + "<>]]></title></paper>"
+    ),
+    "marks on a letter": lambda: "TY  - JOUR\nTI  - a" + "\u0301\u0316" * 100_000,
+    "long name": lambda: "PMID- 1\nAU  - " + "Aa " * 300_000,
+    "long names in a table": lambda: "abstract,authors\nOats grew.," + "Aa " * 300_000,
+    "spaces after a brace": lambda: "@a{" + " " * 250_000 + "x\n@a{k, title={Oats}}",
+    "deep braces": lambda: "@a{k, title=" + "{" * 30_000 + "Oats" + "}" * 30_000 + "}",
+    "deep elements": lambda: "<paper>" + "<b>" * 50_000 + "</b>" * 50_000 + "</paper>",
+    "deep list": lambda: "abstract\tauthors\nOats grew.\t['a', " + "[" * 50_000,
+    "stray ends": lambda: "<paper></paper>" + "</paper>" * 10_000 + " " * 9_000_000,
+    "strings of strings": lambda: "@string{s = {oats}}\n" + "@string{s = s # s}\n" * 60,
+    "one string often": lambda: f"@string{{s = {{{'a' * 10**6}}}}}\n@a{{k, x = s{'#s' * 10**4}}}",
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_no_input_takes_time_or_memory_out_of_proportion(read, capped, name):
+    if "string" in name:
+        with pytest.raises(InputError, match="a record is over"):
+            read(AWKWARD[name]())
+    elif name == "attributes":
+        with pytest.raises(InputError, match="at most 100,000"):
+            read(AWKWARD[name]())
+    else:
+        assert len(read(AWKWARD[name]())) == (name != "deep elements")
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@ import pytest
 
 from agritext import InputError
 from agritext.papers.cleaning import strip_markup
+from agritext.papers.formats import tagged
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,8 @@ def test_the_scanner_cleans_every_character_as_other_formats_do(read):
     assert [paper.title for paper in papers] == list(map(strip_markup, titles))
 
 
-def test_a_second_format_is_reported_however_late_it_starts(read, caplog):
+def test_a_second_format_is_reported_however_late_it_starts(read, caplog, monkeypatch):
+    monkeypatch.setattr(tagged, "_SCAN_BYTES", 1)
     records = f"TY  - JOUR\nAB  - {'Oats grow. ' * 90}\nER  - \n" * 600
     assert len(read(records + "%0 Journal Article\n%T Rye\n")) == 600
     assert "line 1801: another format" in caplog.text
@@ -101,3 +103,77 @@ def test_a_doi_loses_a_links_escapes_and_a_full_stop(read, doi):
 def test_prose_with_number_signs_is_no_hash_format(read):
     line = "Lines # 12, # 14 and # 20 of rice were grown."
     assert read(line)[0].abstract == line
+
+
+THESIS = "RT Dissertation/Thesis\nT1 Oats\nCL 硕士\nOP 72\nAB Oats grew.\nU12 A note\nPMID 7\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("TY  - CHAP\nTI  - Oats\nBT  - Grains\n", {"title": "Oats", "journal": "Grains"}),
+        ("TY  - BOOK\nBT  - Grains\nST  - Gr\n", {"title": "Grains", "journal": None}),
+        ("TY  - BOOK\nA2  - Series, S\nA3  - Doe, J\n", {"editors": ("Doe, J",)}),
+        ("TY  - CONF\nC2  - 2019\nC3  - Oat Days\n", {"pmid": None, "journal": "Oat Days"}),
+        ("TY  - JOUR\nC3  - Example University\n", {"journal": None}),
+        ("TY  - JOUR\nAB  - <p></p>\nN2  - Oats grew.\n", {"abstract": "Oats grew."}),
+        ("TY  - JOUR\nUR  - https://doi.org/10.1000%2Fa%281%29\n", {"doi": "10.1000/a(1)"}),
+        (
+            "PMID- 1\nTI  - [Not Available].\nTT  - L'avoine\nPT  - Preprint\nED  - Doe JK\n",
+            {"title": "L'avoine", "type": "preprint", "editors": ("Doe, JK",)},
+        ),
+        (THESIS, {"classification": None, "pages": "72", "abstract": "Oats grew.", "pmid": "7"}),
+        ("PT B\nBF Doe, Jane\nED Li, Si\n", {"authors": ("Doe, Jane",), "editors": ("Li, Si",)}),
+    ],
+)
+def test_a_tag_is_read_as_its_makers_mean_it(read, content, expected):
+    [paper] = read(content)
+    assert {name: getattr(paper, name) for name in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("Synthesis Report", "report"),
+        ("Working Paper", "report"),
+        ("GOVDOC", "report"),
+        ("MANSCPT", "preprint"),
+        ("INPR", "article"),
+        ("Meeting Abstract", "article"),
+        ("Monograph", "book"),
+    ],
+)
+def test_a_type_is_known_by_its_makers_name(read, name, kind):
+    assert read(f"%0 {name}\n%T Oats\n")[0].type == kind
+
+
+@pytest.mark.parametrize(
+    ("own", "other"),
+    [
+        ("PMID- 1\nAB  - Oats grew.\n", "TY  - JOUR\nAB  - Rye grew.\nER  - \n"),
+        ("PT J\nAB Oats grew.\nER\n", "TY  - JOUR\nAB  - Rye grew.\nER  - \n"),
+        ("%0 Book\n%X Oats grew.\n", "@book{a,\ntitle={Rye}}\n"),
+        ("RT Book\nAB Oats grew.\n", "PT J\nAB Rye grew.\nER\n"),
+        ("@book{a,\nabstract={Oats grew.}}\n", "PT J\nAB Rye grew.\nER\n"),
+    ],
+)
+def test_a_second_format_adds_nothing_to_the_records_of_the_first(read, caplog, own, other):
+    assert [paper.abstract for paper in read(own + other * 2 + own)] == ["Oats grew."] * 2
+    assert f"line {len(own.splitlines()) + 1}: another format" in caplog.text
+
+
+def test_a_bibtex_entry_in_a_note_cuts_no_record_short(read):
+    [paper] = read("TY  - JOUR\nN1  - Cite as\n@book{a,\nyear=2019}\nTI  - Oats\nER  - \n")
+    assert paper.title == "Oats"
+
+
+@pytest.mark.parametrize("first", ["{Reference Type}: Thesis", "SrcDatabase-来源库: 期刊"])
+def test_cnkis_other_texts_are_not_read_as_an_abstract_a_line(read, first):
+    with pytest.raises(InputError, match="Export the records again"):
+        read(f"{first}\n燕麦的产量\n")
+
+
+def test_a_value_is_whole_at_every_length(read):
+    titles = ["x" * size for size in range(1, 100)]
+    papers = read("".join(f"TY  - JOUR\nTI  - {title} \nVL  - 1\n" for title in titles))
+    assert [(paper.title, paper.volume) for paper in papers] == [(t, "1") for t in titles]

@@ -67,3 +67,44 @@ def test_a_labelled_abstract_has_all_its_parts_in_order(read):
 def test_the_papers_lists_may_be_repeated_delimited_or_nested(read, lists):
     [paper] = read(f"<paper>{lists}</paper>")
     assert (paper.keywords, paper.authors) == (("oats", "Na+/H+"), ("Jane Doe", "Li Si"))
+
+
+def test_pubmeds_misprints_and_placeholders_are_passed_over(read):
+    [paper] = read(
+        "<PubmedArticle><Article><ArticleTitle>[Not Available].</ArticleTitle>"
+        '<ELocationID EIdType="doi" ValidYN="N">10.1000/wrong</ELocationID>'
+        '<ELocationID EIdType="doi" ValidYN="Y">10.1000/right</ELocationID>'
+        '<Abstract><AbstractText Label="AIM"/><AbstractText>Oats grew.</AbstractText></Abstract>'
+        '<AuthorList><Author ValidYN="N"><LastName>Deo</LastName></Author>'
+        "<Author><LastName>Doe</LastName></Author></AuthorList>"
+        "<PublicationTypeList><PublicationType>Preprint</PublicationType></PublicationTypeList>"
+        "<VernacularTitle>Avoine</VernacularTitle></Article></PubmedArticle>"
+    )
+    assert (paper.title, paper.abstract, paper.type) == ("Avoine", "Oats grew.", "preprint")
+    assert (paper.authors, paper.doi) == (("Doe",), "10.1000/right")
+
+
+@pytest.mark.parametrize(("own", "authors"), [(True, ("Doe",)), (False, ("Li",))])
+def test_a_pubmed_chapter_has_its_books_authors_only_if_none_of_its_own(read, own, authors):
+    listed = '<AuthorList Type="authors"><Author><LastName>{}</LastName></Author></AuthorList>'
+    [paper] = read(
+        f"<PubmedBookArticle><BookDocument><Book>{listed.format('Li')}</Book>"
+        f"{listed.format('Doe') * own}</BookDocument></PubmedBookArticle>"
+    )
+    assert paper.authors == authors
+
+
+def test_endnotes_superscript_stays_an_exponent(read):
+    title = '<style face="normal">10</style><style face="bold superscript">6</style> cells'
+    assert read(RECORDS["endnote"].format(title))[0].title == "10⁶ cells"
+
+
+def test_agris_has_affiliations_behind_names_and_free_keywords(read):
+    names = ["Doe, J.(Example Univ., Lima (Peru))", "Li, S. (ed.)", "Roe, M. (Mary)"]
+    people = "".join(f"<ags:creatorPersonal>{name}</ags:creatorPersonal>" for name in names)
+    [paper] = read(
+        f'<ags:resource ags:ARN="1"><dc:creator>{people}</dc:creator>'
+        "<dc:subject>oats</dc:subject></ags:resource>"
+    )
+    assert paper.authors == ("Doe, J.", *names[1:])
+    assert (paper.organizations, paper.keywords) == (("Example Univ., Lima (Peru)",), ("oats",))

@@ -12,10 +12,11 @@ _PAGES = re.compile(r"\bpp?\.? ?(\d+(?: ?- ?\d+)?)")
 
 
 def _describe(record: Element) -> Fields:
-    people = texts(record, ".//{*}creatorPersonal")
+    people = list(map(_person, texts(record, ".//{*}creatorPersonal")))
     bodies = texts(record, ".//{*}creatorCorporate")
     number = " ".join(texts(record, ".//{*}citationNumber"))
     terms = _english_first(record, "{*}subjectThesaurus") + texts(record, "{*}subject[@scheme]")
+    terms = terms or [subject.text or "" for subject in record.iterfind("{*}subject")]
     identifiers = texts(record, "{*}identifier")
     return filled(
         id=(value for name, value in record.items() if name.endswith("ARN")),
@@ -23,8 +24,8 @@ def _describe(record: Element) -> Fields:
         title=_english_first(record, "{*}title", "{*}alternative"),
         abstract=_english_first(record, "{*}abstract"),
         keywords=(term for term in terms if not term.strip().startswith("http")),
-        authors=people or bodies or texts(record, "{*}creator"),
-        organizations=bodies,
+        authors=[name for name, _ in people] or bodies or texts(record, "{*}creator"),
+        organizations=bodies + [employer for _, employer in people],
         year=texts(record, ".//{*}dateIssued", ".//{*}citationChronology", "{*}date"),
         journal=texts(record, ".//{*}citationTitle"),
         volume=_VOLUME.findall(number),
@@ -37,6 +38,13 @@ def _describe(record: Element) -> Fields:
         issn=texts(record, ".//{*}citationIdentifier"),
         classification=texts(record, ".//{*}subjectClassification"),
     )
+
+
+def _person(text: str) -> tuple[str, str]:
+    """A name may have its affiliation behind it: `Doe, J.(Example Univ., Lima (Peru))`."""
+    name, _, rest = text.strip().partition("(")
+    has_affiliation = rest.endswith(")") and len(rest.split()) > 1 and not rest[1:].islower()
+    return (name, rest[:-1]) if name and has_affiliation else (text, "")
 
 
 def _english_first(record: Element, *names: str) -> list[str]:

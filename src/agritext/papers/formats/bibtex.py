@@ -2,19 +2,38 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
+from typing import NamedTuple
 
+from agritext.files.limits import check_record_size
 from agritext.files.sections import sections
 from agritext.files.source import Source
 from agritext.papers.formats.fields import Fields, Format, Records, filled, report_unreadable
 from agritext.papers.formats.latex import from_latex, to_latex
 from agritext.papers.record import LIST_FIELDS, Paper
 
+logger = logging.getLogger(__name__)
 # It would repeat our reports, with lines counted from the start of an entry.
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())
 
 _START = re.compile(r"\n[ \t]*@(?=[A-Za-z]+[ \t]*[{(])")
-_SIGNATURE = re.compile(r"\n[ \t]*@[A-Za-z]+[ \t]*[{(]\s*[^\n,=]*[,=]")
+_SIGNATURE = re.compile(r"\n[ \t]*@[A-Za-z]+[ \t]*[{(]\s*+[^\n,=]*+[,=]")
+_HEAD = re.compile(r"@([A-Za-z]++)\s*+[{(]\s*+([^\s,@]*)")
+_CROSSREF = re.compile(r"""crossref\s*+=[\s{"]*+([^\s,{}"]+)""", re.IGNORECASE)
+_LONGEST_ANCESTRY = 3  # a chapter's book, and the volumes that it is one of
+# Not the parent's DOI, abstract or keywords, with which all its children would be one paper.
+_INHERITED = (
+    "title",
+    "authors",
+    "editors",
+    "year",
+    "volume",
+    "issue",
+    "publisher",
+    "place",
+    "issn",
+)
 _LOST_FIELD = re.compile(r"^[ \t]*(?:title|abstract)\s*=", re.IGNORECASE | re.MULTILINE)
 _NO_KEY_CHARACTER = re.compile(r"[^\w:./+-]")
 # The first of each is written.
@@ -40,7 +59,7 @@ _NAMES = {
     "id": ("recordid",),
 }
 _VERBATIM = ("doi", "url", "id")
-_AND = r"\s+(?:and|AND)\s+"
+_AND = r"\s+(?i:and)\s+"
 _SEPARATORS = {"authors": _AND, "editors": _AND, "organizations": ";", "keywords": "[;,]"}
 _JOINERS = {"authors": " and ", "editors": " and ", "organizations": "; ", "keywords": ", "}
 _ENTRY_TYPES = {
@@ -56,62 +75,120 @@ _NAMES_BY_TYPE = {
 }
 
 
+class _Entry(NamedTuple):
+    line: int
+    type: str
+    key: str
+    values: dict[str, str]
+
+
 def _read(source: Source) -> Records:
+    parents = None
+    for entry in _entries(source, sections(source, _START), report_unreadable):
+        fields = _describe(entry)
+        if key := entry.values.get("crossref", "").strip():
+            parents = _parents(source) if parents is None else parents
+            if key.lower() not in parents:
+                logger.warning(
+                    "%s, line %d: its crossref, %s, is not in this file, so fields may be missing.",
+                    *(source.name, entry.line, key),
+                )
+            _inherit(fields, key, parents)
+        yield entry.line, fields
+
+
+def _entries(
+    source: Source, texts: Iterable[tuple[int, str]], report: Callable[[Source, int, str], None]
+) -> Iterator[_Entry]:
     from bibtexparser import model
     from bibtexparser.splitter import Splitter
 
     strings: dict[str, str] = {}
-    for first_line, text in sections(source, _START):
+    size_of_strings = 0
+    for first_line, text in texts:
         is_reported = False
         for block in Splitter(text).split().blocks:
             line = first_line + (block.start_line or 0)
             # A key or a field that stands twice is no reason to lose an entry.
             block = getattr(block, "ignore_error_block", None) or block
+            # Strings made of strings can grow without end, so they are measured before joining.
             if isinstance(block, model.String):
-                strings[block.key.lower()] = _resolved(block.value, strings)[:1000]
+                parts = _parts(block.value, strings)
+                size_of_strings += sum(map(len, parts))
+                check_record_size(size_of_strings, source.name, line)
+                strings[block.key.lower()] = "".join(parts)
             elif isinstance(block, model.Entry):
-                values = {f.key.lower(): _resolved(f.value, strings) for f in block.fields[::-1]}
-                yield line, _describe(block.entry_type, block.key, values)
+                found = {f.key.lower(): _parts(f.value, strings) for f in block.fields[::-1]}
+                check_record_size(sum(map(len, chain(*found.values()))), source.name, line)
+                values = {name: "".join(parts) for name, parts in found.items()}
+                yield _Entry(line, block.entry_type, block.key, values)
             elif is_reported:
                 continue
             elif isinstance(block, model.ParsingFailedBlock):
                 is_reported = True
-                report_unreadable(source, line, "a brace, quotation mark or comma is missing")
+                report(source, line, "a brace, quotation mark or comma is missing")
             elif isinstance(block, model.ImplicitComment) and _LOST_FIELD.search(block.comment):
-                report_unreadable(source, line, "these fields stand outside any @entry{...}")
+                report(source, line, "these fields stand outside any @entry{...}")
 
 
-def _split(text: str, separator: str) -> list[str]:
-    """Split where no brace or quotation mark protects the separator."""
-    parts, depth, begin = [], 0, 0
-    for mark in re.finditer(rf"\\.|[{{}}]|({separator})", text):
+def _parents(source: Source) -> dict[str, Fields]:
+    """The entries that others name as their crossref. They may stand anywhere in the file."""
+    keys = {key.lower() for _, text in sections(source, _START) for key in _CROSSREF.findall(text)}
+    texts = (
+        (line, text)
+        for line, text in sections(source, _START)
+        if any(key.lower() in keys or kind.lower() == "string" for kind, key in _HEAD.findall(text))
+    )
+    parents: dict[str, Fields] = {}
+    for entry in _entries(source, texts, report=lambda *_: None):
+        parent = _describe(entry) | {"crossref": entry.values.get("crossref", "").strip()}
+        parents.setdefault(entry.key.lower(), parent)
+    return parents
+
+
+def _inherit(fields: Fields, key: str, parents: Mapping[str, Fields]) -> None:
+    for _ in range(_LONGEST_ANCESTRY):
+        if not key or (parent := parents.get(key.lower())) is None:
+            return
+        # BibLaTeX leaves out the parent's booktitle, which is its title.
+        if fields.get("title") and not fields.get("journal"):
+            fields["journal"] = parent.get("journal") or parent.get("title", "")
+        for name in _INHERITED:
+            fields[name] = fields.get(name) or parent.get(name, "")
+        key = parent["crossref"]
+
+
+def _split(text: str, separator: str, has_quotes: bool = False) -> list[str]:
+    """Split where no brace protects the separator, nor any quotation mark that `text` has."""
+    parts, depth, begin, is_quoted = [], 0, 0, False
+    for mark in re.finditer(rf'\\.|[{{}}"]|({separator})', text):
         depth += {"{": 1, "}": -1}.get(mark[0], 0)
-        if mark[1] and depth == 0:
+        is_quoted ^= has_quotes and mark[0] == '"' and depth == 0
+        if mark[1] and depth == 0 and not is_quoted:
             parts.append(text[begin : mark.start()])
             begin = mark.end()
     return [*parts, text[begin:]]
 
 
-def _resolved(value: str, strings: Mapping[str, str]) -> str:
-    """`{Proc. } # place # " 2020"` as one text, without the outer delimiters."""
-    value = value.strip()
-    is_joined = "#" in value and not re.fullmatch(r'"(?:[^"\\]|\\.)*"', value)
-    parts = [part.strip() for part in _split(value, "#")] if is_joined else [value]
-    return "".join(
-        part[1:-1] if part[:1] in ("{", '"') else strings.get(part.lower(), part) for part in parts
-    )
+def _parts(value: str, strings: Mapping[str, str]) -> list[str]:
+    """The three texts of `{Proc. } # place # " 2020"`, without their delimiters."""
+    parts = [part.strip() for part in (_split(value, "#", True) if "#" in value else [value])]
+    return [p[1:-1] if p[:1] in ("{", '"') else strings.get(p.lower(), p) for p in parts]
 
 
-def _describe(entry_type: str, key: str, values: Mapping[str, str]) -> Fields:
+def _describe(entry: _Entry) -> Fields:
     found: dict[str, list[str]] = {}
+    values = entry.values
     for field, names in _NAMES.items():
         # Scopus keeps its index terms under `keywords`.
         choices = ("author_keywords", *names) if field == "keywords" else names
         if text := next((values[name] for name in choices if values.get(name)), ""):
+            if field == "title" and values.get("subtitle"):
+                text = f"{text}: {values['subtitle']}"
             items = _items(field, " ".join(text.split())) if field in LIST_FIELDS else [text]
             found[field] = [from_latex(item, verbatim=field in _VERBATIM) for item in items]
-    found.setdefault("id", [key])
-    kinds = [entry_type, values.get("type", ""), values.get("entrysubtype", "")]
+    found.setdefault("id", [entry.key])
+    kinds = [entry.type, *(values.get(name) for name in ("type", "document_type", "entrysubtype"))]
     # Scopus calls nearly everything @article, and says under `type` what it is.
     return filled(**found, type=kinds[::-1] if values.get("source") == "Scopus" else kinds)
 

@@ -8,7 +8,7 @@ from agritext.papers.formats.tagged import TaggedFormat
 ENDNOTE = TaggedFormat(
     signature=re.compile(r"\n%0(?!\S).*\n\s*%\S\s"),
     first_tag="%0",
-    tag_start=r"%\S",
+    tag="%[!-~]",
     item_an_unindented_line=("keywords", "organizations", "url", "issn"),
     tags={
         "type": "%0",

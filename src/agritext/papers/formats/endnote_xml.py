@@ -5,6 +5,9 @@ from agritext.papers.formats.xml_records import Element, texts, xml_format
 
 
 def _describe(record: Element) -> Fields:
+    for style in record.iter("style"):
+        if "superscript" in style.get("face", ""):
+            style.tag = "sup"
     return filled(
         type=(kind.get("name") for kind in record.iterfind("ref-type")),
         title=texts(record, "titles/title"),

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
@@ -33,7 +33,7 @@ SINGLE_FIELDS = frozenset(
 )
 
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
-_DOI_LINK = re.compile(rf"(?:^|doi\.org/|doi: ?)({_DOI.pattern})", re.IGNORECASE | re.MULTILINE)
+_DOI_LINK = re.compile(r"(?:^|doi\.org/|doi: ?)(10\.\d{4,9}(?:/|%2F)\S+)", re.I | re.MULTILINE)
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d")
 _PAGE_DASH = re.compile(r" ?[-‐–—][-‐–— ]*")
 # Not between digits: OsHKT1;5 is one gene.
@@ -42,13 +42,14 @@ _NO_ITEM = frozenset(("", "n/a", "N/A", "[No author name available]", "[Anonymou
 # The first that fits: a "Book Section" is no book, and a "Conference Paper" no article.
 _TYPES = {
     "chapter": r"chap|section|inbook|incollection|book part",
-    "conference": r"conf|proceeding|cpaper|会议",
-    "thesis": r"thes|dissertation|学位|硕士|博士",
+    "conference": r"conf|proceeding|cpaper|^c$|会议",
+    "thesis": r"(?<!syn)(?<!hypo)thes|dissertation|学位|硕士|博士",
     "news": r"newspaper|^news$|报纸",
-    "preprint": r"preprint|unpb|unpublished|manuscript",
-    "article": r"jour|article|review|^j$|jfull|mgzn|letter|editorial|^note$|survey|paper$|期刊",
-    "book": r"book|^b$|图书",
-    "report": r"report|rprt|brief|报告",
+    "preprint": r"preprint|unpb|unpublished|manu?scr?i?pt",
+    "article": r"jour|article|review|^j$|jfull|mgzn|letter|editorial|^note$|survey|^inpr$|期刊"
+    r"|(?<!working )(?<!discussion )paper$|^abst|meeting abstract|correction|erratum|news item",
+    "book": r"book|^b$|monograph|^collection$|图书",
+    "report": r"report|rprt|brief|govdoc|paper$|报告",
     "dataset": r"^data",
     "patent": r"^pat(?:ent)?$|^p$|专利",
     "web": r"^elec|web|online|blog",
@@ -83,11 +84,19 @@ def split_organizations(fields: Fields) -> None:
 
 def _bare_doi(doi: str) -> str:
     """Without a link's escapes, or the full stop of a citation."""
-    return unquote(doi).rstrip(".,;")
+    return (unquote(doi) if "%" in doi else doi).rstrip(".,;")
 
 
 def report_unreadable(source: Source, number: int, reason: str, place: str = "line") -> None:
     logger.warning("%s, %s %d: a record is left out: %s.", source.name, place, number, reason)
+
+
+def report_another_format(source: Source, line: int) -> None:
+    logger.warning(
+        "%s, line %d: another format seems to start here. Its records are not read; "
+        "give them a file of their own.",
+        *(source.name, line),
+    )
 
 
 def make_paper(fields: Fields, file: str | None, place: str, number: int) -> Paper:
@@ -135,8 +144,8 @@ def make_paper(fields: Fields, file: str | None, place: str, number: int) -> Pap
     return paper
 
 
-def _items(items: Iterable[str]) -> tuple[str, ...]:
-    return tuple(filterfalse(_NO_ITEM.__contains__, items))
+def _items(items: Collection[str]) -> tuple[str, ...]:
+    return tuple(items if _NO_ITEM.isdisjoint(items) else filterfalse(_NO_ITEM.__contains__, items))
 
 
 def _distinct(field: str) -> tuple[str, ...]:
@@ -144,7 +153,7 @@ def _distinct(field: str) -> tuple[str, ...]:
 
 
 def _linked_doi(links: str) -> str | None:
-    return found[1] if (found := _DOI_LINK.search(links)) else None
+    return _bare_doi(found[1]) if (found := _DOI_LINK.search(links)) else None
 
 
 def _url(field: str) -> str | None:

@@ -15,7 +15,7 @@ _MISSING = "None"
 _FIELD_END = re.compile(r"(?<=\s)#(?!\S)")
 # Comments, prose about lines # 12 and # 14, JSON, and textsum, which writes `#` for a digit.
 _OTHER_LINE = re.compile(r'#|[^#]*(?:# \d[^#]*)+$|\[?\{"\w+":|.*=<d> ')
-_ITEM = re.compile(r"(?:\\.|[^\\/]|\\$)+")
+_ITEM = re.compile(r"(?:\\.|[^\\/]|\\$)++")
 _SPECIAL = re.compile(rf"[#/\\]|^{_MISSING}$")
 _ESCAPE = re.compile(rf"\\([#/\\]|{_MISSING}$)")
 _NAME = r"[\p{Lu}\p{Lo}][^\s/]*(?: [\p{Lu}\p{Lo}][^\s/]*){0,3}"

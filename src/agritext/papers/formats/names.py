@@ -2,10 +2,11 @@
 
 import regex
 
+_FAMILY_NAME = r"[^,;]{0,100}\p{Ll}"  # unbounded, it takes quadratic time on a long text
 _INITIALS = r"(?:\p{Lu}\.?-?){1,4}(?:,? (?:Jr|Sr|II|III)\.?)?"
-_SHORT_NAME = regex.compile(rf"([^,;]*\p{{Ll}}),? ({_INITIALS})")
+_SHORT_NAME = regex.compile(rf"({_FAMILY_NAME}),? ({_INITIALS})")
 _WHOLE_NAME = regex.compile(r"(?:\p{Lu}[\w.'-]* ){1,3}\p{Lu}[\w'-]*\p{Ll}|\p{Han}{2,4}")
-_SHORT_NAMES = regex.compile(rf"(?:(?P<name>[^,;]*\p{{Ll}},? {_INITIALS})(?:, |$))++")
+_SHORT_NAMES = regex.compile(rf"(?:(?P<name>{_FAMILY_NAME},? {_INITIALS})(?:, |$))++")
 
 
 def family_name_first(name: str) -> str:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from agritext.papers.formats.fields import Fields, filled
-from agritext.papers.formats.medline import ARTICLE_NUMBER
+from agritext.papers.formats.medline import ARTICLE_NUMBER, NO_ENGLISH_TITLE
 from agritext.papers.formats.xml_records import Element, text_of, xml_format
 
 # One walk over a record finds all of these, by their parent's name and their own.
@@ -13,6 +13,8 @@ _PLACES = {
     ("Article", "ArticleTitle"): "title",
     ("BookDocument", "ArticleTitle"): "title",
     ("Article", "VernacularTitle"): "original_title",
+    ("BookDocument", "VernacularTitle"): "original_title",
+    ("PublicationTypeList", "PublicationType"): "types",
     ("Book", "BookTitle"): "book",
     ("Abstract", "AbstractText"): "abstract",
     ("OtherAbstract", "AbstractText"): "other_abstract",
@@ -40,20 +42,26 @@ _COPIED = ("issn", "volume", "issue", "last_page", "publisher", "place", "pmid")
 def _describe(record: Element) -> Fields:
     found: dict[str | None, list[Element]] = defaultdict(list)
     for element in record.iter(_NAMES):
-        found[_PLACES.get((element.getparent().tag, element.tag))].append(element)
+        if element.get("ValidYN") != "N":  # a misprinted name or DOI, kept beside the right one
+            found[_PLACES.get((element.getparent().tag, element.tag))].append(element)
 
     def texts(name: str) -> list[str]:
         return [text for element in found[name] if (text := text_of(element))]
 
     editors = [p for p in found["people"] if p.getparent().get("Type") == "editors"]
     authors = [p for p in found["people"] if p.getparent().get("Type") != "editors"]
-    title, book = texts("title") or texts("original_title"), texts("book")
+    # A chapter's own authors, without those of its book.
+    authors = [p for p in authors if next(p.iterancestors("Book"), None) is None] or authors
+    title, book = texts("title"), texts("book")
+    if "".join(title).strip() in NO_ENGLISH_TITLE:
+        title = texts("original_title") or title
+    article = "preprint" if "Preprint" in texts("types") else "article"
     # Only the record's own ids: those of the papers that it cites lie deeper.
     ids = record.findall("*/ArticleIdList/ArticleId") + found["locators"]
     return filled(
         **{name: texts(name) for name in _COPIED},
         id=texts("pmid"),
-        type=["article" if not book else "chapter" if title else "book"],
+        type=[article if not book else "chapter" if title else "book"],
         title=title or book,
         journal=texts("journal") or (book if title else []),
         abstract=map(_labelled, found["abstract"] or found["other_abstract"]),
@@ -70,8 +78,8 @@ def _describe(record: Element) -> Fields:
 
 
 def _labelled(part: Element) -> str:
-    label = part.get("Label", "UNLABELLED")
-    return text_of(part) if label == "UNLABELLED" else f"{label}: {text_of(part)}"
+    label, text = part.get("Label"), text_of(part)
+    return f"{label}: {text}" if text and label and label != "UNLABELLED" else text
 
 
 def _name(person: Element) -> str:

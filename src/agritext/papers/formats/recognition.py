@@ -1,9 +1,8 @@
 """Which format a file has, by its content alone."""
 
-import logging
 import re
 from collections.abc import Callable
-from itertools import islice
+from functools import partial
 
 from agritext.files.columns import Column
 from agritext.files.reading import is_binary_table
@@ -13,17 +12,15 @@ from agritext.papers.formats.agris import AGRIS
 from agritext.papers.formats.bibtex import BIBTEX
 from agritext.papers.formats.endnote import ENDNOTE
 from agritext.papers.formats.endnote_xml import ENDNOTE_XML
-from agritext.papers.formats.fields import Format, Records
+from agritext.papers.formats.fields import Format, Records, report_another_format
 from agritext.papers.formats.hash_lines import is_hashed, read_hash_lines
 from agritext.papers.formats.medline import MEDLINE
 from agritext.papers.formats.paper_xml import PAPER_XML
 from agritext.papers.formats.pubmed_xml import PUBMED_XML
 from agritext.papers.formats.refworks import REFWORKS
 from agritext.papers.formats.ris import RIS
-from agritext.papers.formats.tagged import TaggedFormat
+from agritext.papers.formats.tagged import OtherFormats, TaggedFormat
 from agritext.papers.formats.web_of_science import WEB_OF_SCIENCE
-
-logger = logging.getLogger(__name__)
 
 _LONGEST_SIGNATURE = 200
 _XML_FORMATS = (PUBMED_XML, ENDNOTE_XML, AGRIS, PAPER_XML)
@@ -57,27 +54,29 @@ def export_reader(source: Source, abstract: Column) -> Callable[[Source], Record
     if not found:
         return None
     first = found[min(found)]
+    if isinstance(first, TaggedFormat):
+        tags = (f.first_tag for f in _LINE_FORMATS if isinstance(f, TaggedFormat) and f != first)
+        others = OtherFormats(re.compile(_other_starts(first).encode()), tuple(tags))
+        return partial(first.read, others=others)
     if first in _LINE_FORMATS and (line := _line_of_another_format(source, first)):
-        logger.warning(
-            "%s, line %d: another format seems to start here. Its records are not read; "
-            "give them a file of their own.",
-            *(source.name, line),
-        )
+        report_another_format(source, line)
     return first.read
 
 
-def _line_of_another_format(source: Source, own: Format | TaggedFormat) -> int | None:
-    """Anywhere in the file, as `own` would pass over its records in silence."""
+def _other_starts(own: Format | TaggedFormat) -> str:
     starts = (f.signature.pattern.removeprefix(r"\n") for f in _LINE_FORMATS if f is not own)
-    # With the line break in front, the search skips from line to line. Most are then ruled
-    # out at a glance: wrapped lines, and tags that open no format.
-    search = re.compile(rf"\n(?!      |[A-OQSU-Z])(?:{'|'.join(starts)}|<\?xml )").search
-    overlap = "\n"
-    for passed, block in enumerate(source.blocks()):
-        if found := search(overlap + block):
-            before = sum(earlier.count("\n") for earlier in islice(source.blocks(), passed))
-            return before + found.string.count("\n", 0, found.start() + 1) - overlap.count("\n") + 1
-        overlap = block[-_LONGEST_SIGNATURE:]
+    return "|".join([*starts, r"<\?xml "])
+
+
+def _line_of_another_format(source: Source, own: Format) -> int | None:
+    """Anywhere in the file, as `own` would pass over its records in silence."""
+    search = re.compile(rf"\n(?:{_other_starts(own)})").search
+    text, line = "\n", 0
+    for block in source.blocks():
+        line += text.count("\n", 0, -_LONGEST_SIGNATURE)
+        text = text[-_LONGEST_SIGNATURE:] + block
+        if found := search(text):
+            return line + text.count("\n", 0, found.start() + 1)
     return None
 
 

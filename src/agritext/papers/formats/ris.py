@@ -2,6 +2,7 @@
 
 import re
 
+from agritext.papers.formats.fields import Fields
 from agritext.papers.formats.tagged import TaggedFormat
 from agritext.papers.record import Paper
 
@@ -12,23 +13,42 @@ _TYPE_CODES = {
 }  # fmt: skip
 
 
+def _finish(fields: Fields) -> None:
+    """What a tag means can depend on the record's type."""
+    kind, book = fields["type"].upper(), fields["book"].partition("\n")[0]
+    if not fields["title"]:
+        fields["title"] = book or fields["short_title"].partition("\n")[0]
+    elif not fields["journal"] and book != fields["title"]:
+        fields["journal"] = book
+    if kind in ("CONF", "CPAPER"):
+        fields["journal"] = fields["journal"] or fields["proceedings"].partition("\n")[0]
+        if len(fields["pmid"]) == len("2019"):  # EndNote's "year published"
+            fields["pmid"] = ""
+    elif kind in ("BOOK", "EBOOK") and fields["book_editors"]:
+        fields["editors"] = fields["book_editors"]  # A2 then holds those of the series
+
+
 RIS = TaggedFormat(
     signature=re.compile(r"\nTY {1,3}-.*\n\s*[A-Z][A-Z0-9] {1,3}-"),
     first_tag="TY",
     last_tag="ER",
-    has_dash=True,
+    separator="  -",
     item_an_unindented_line=("keywords", "organizations", "url", "issn"),  # as EndNote writes
     tags={
         "type": "TY",
         "id": "ID",
-        "title": "TI T1 CT BT ST",
+        "title": "TI T1 CT",
+        "short_title": "ST",
         "abstract": "AB N2",
         "keywords": "KW",
         "authors": "AU A1",
         "editors": "ED A2",
+        "book_editors": "A3",
         "organizations": "AD",
         "year": "PY Y1 DA",
         "journal": "JF T2 JO JA J2",
+        "book": "BT",
+        "proceedings": "C3",
         "volume": "VL VO",
         "issue": "IS",
         "pages": "SP C7",
@@ -42,6 +62,7 @@ RIS = TaggedFormat(
         "classification": "CN",
         "pmid": "C2",
     },
+    finish=_finish,
 )
 
 

@@ -20,7 +20,8 @@ from agritext.papers.formats.names import family_name_first, split_names
 from agritext.papers.record import FIELDS, LIST_FIELDS, Paper
 
 _EXPORT_LINE = re.compile(
-    r"\s*(?:TY +-|PMID-|PT [A-Z]$|RT [A-Z][a-z]|%0\b|@\w+\s*\{|<\?xml|<!DOCTYPE|<.*xmlns)"
+    r"\s*(?:TY +-|PMID-|PT [A-Z]$|RT [A-Z][a-z]|%0\b|@\w+\s*\{|<\?xml|<!DOCTYPE|<.*xmlns"
+    r"|\{Reference Type\}:|SrcDatabase-来源库:)"  # CNKI's NoteExpress and custom text
 )
 _COMMA = re.compile(r" ?(?:[，、]|(?<!\d),|,(?!\d)) ?")  # not that of 2,4-D
 _NUMBERS = ("year", "volume", "issue", "pages", "last_page", "pmid")

@@ -1,242 +1,189 @@
-"""The compiled loop that turns tagged lines of UTF-8 into a row of fields for each record.
+"""Tagged lines of UTF-8 to the fields of each record, by NumPy operations on a whole block.
 
-It also does what `strip_markup` does to nearly every value, which is to tidy the spaces. Any
-value that may need more gets a mark.
+It also does what `strip_markup` does to nearly every value, which is to tidy the spaces. Only a
+value that may need more goes through Python.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from agritext.runtime.kernels import helper, kernel
+from agritext.papers.cleaning import strip_markup
+from agritext.papers.formats.fields import SINGLE_FIELDS, Fields
+from agritext.papers.formats.tag_lines import BLANK, LF, PADDING, Flags, Integers, Lines, Tagger
 
-Bytes = NDArray[np.uint8]
-Integers = NDArray[np.int64]
+if TYPE_CHECKING:
+    from agritext.papers.formats.tagged import OtherFormats, TaggedFormat
 
-ROW_END, FIELD_END, ITEM_END, NEEDS_CLEANING = b"\r\t\n\x01"
-# What starts an item.
-EVERY_TAG, EVERY_UNINDENTED_LINE, EVERY_LINE = range(3)
+_FIELD_END = b"\t"
+_CHUNK = 32  # bytes
+_HEADS = np.tri(_CHUNK, k=-1, dtype=np.uint8) * np.uint8(0xFF)  # masks for a chunk's first bytes
 
-_LF, _CR, _BLANK = b"\n\r "
-_SPACE, _BREAK, _ODD, _AMPERSAND, _SEMICOLON, _OPENING, _CLOSING, _DASH = (
-    1,
-    2,
-    4,
-    8,
-    16,
-    32,
-    64,
-    128,
-)
-_ENTITY, _ELEMENT = _AMPERSAND | _SEMICOLON, _OPENING | _CLOSING
+_PLAIN, _SPACE, _MARKUP, _ODD = range(4)
+_KINDS = np.full(1 << 16, _ODD, np.uint8)
+# Visible and unchanged by normalising: Latin, Greek, Cyrillic, punctuation, signs, Chinese.
+for _first, _last in ("¡¬", "®˿", "Αω", "Ѐџ", "‐‧", "‰⁞", "←⋿", "、〛", "一鿿", "！～"):
+    _KINDS[ord(_first) : ord(_last) + 1] = _PLAIN
+_KINDS[[*b"\t\xa0", *range(0x2002, 0x200B), 0x202F, 0x3000]] = _SPACE
+_KINDS[list(b"&<")] = _MARKUP
 
 
-def _character_kinds() -> Bytes:
-    kinds = np.full(1 << 16, _ODD, np.uint8)
-    # Visible and unchanged by normalising: Latin, Greek, Cyrillic, punctuation, signs, Chinese.
-    for first, last in ("!~", "¡¬", "®˿", "Αω", "Ѐџ", "‐‧", "‰⁞", "←⋿", "、〛", "一鿿", "！～"):
-        kinds[ord(first) : ord(last) + 1] = 0
-    kinds[[*b" \t\xa0", *range(0x2002, 0x200B), 0x202F, 0x3000]] = _SPACE
-    kinds[[_LF, _CR]] = _SPACE | _BREAK
-    kinds[list(b"&;<>")] = _AMPERSAND, _SEMICOLON, _OPENING, _CLOSING
-    kinds[list(map(ord, "-–"))] = _DASH
-    return kinds
+class Scanned(NamedTuple):
+    """Lines are counted from 0."""
+
+    records: Iterator[tuple[int, Fields]]
+    foreign_lines: list[int]  # where another format starts
+    size: int  # the bytes that the records took up
+    line_count: int
 
 
-_KINDS = _character_kinds()
+class _Items(NamedTuple):
+    records: Integers
+    tags: Integers
+    starts: Integers
+    ends: Integers
+
+    def at(self, places: Integers | Flags) -> "_Items":
+        return _Items(*(column[places] for column in self))
 
 
-class Grammar(NamedTuple):
-    """A tag is coded as the number that its bytes spell."""
+class Scanner:
+    """The tags of fields come first in a tagger's `names`, by field and then best first."""
 
-    can_start_tag: NDArray[np.bool_]  # by the first two bytes of a line
-    longest_tag: int
-    has_dash: bool  # after each tag
-    first_tag: int
-    last_tag: int
-    wanted: Integers  # sorted tags
-    # (field, a tag's place in `wanted`, what starts an item, whether one item is enough),
-    # with each field's best tag first
-    routes: Integers
+    def __init__(self, form: "TaggedFormat", others: "OtherFormats") -> None:
+        self._tagger, self._has_last_tag = Tagger(form, others), bool(form.last_tag)
+        self._wanted, self._empty = len(form.fields), dict.fromkeys(form.tags, "")
+        fields = [form.fields.get(tag, "") for tag in [*self._tagger.names, None]]
+        self._names = np.array(fields, object)
+        self._fields = np.array(list(map(fields.index, fields)))
+        self._is_single = np.isin(fields, list(SINGLE_FIELDS - {"title"}))
+        self._is_item_a_line = np.isin(fields, form.item_a_line)
+        self._is_item_an_unindented_line = np.isin(fields, form.item_an_unindented_line)
+
+    def scan(self, block: bytes, is_complete: bool) -> Scanned:
+        """Unless `block` is complete, its last record is left for the next call."""
+        text = bytearray().join((block, PADDING))
+        lines = self._tagger.lines(text)
+        bounds = self._bounds(lines, is_complete)
+        items = self._items(lines, bounds)
+        is_first = np.diff(items.records, prepend=-1) > 0
+        numbers = items.records[is_first]
+        first_lines = np.searchsorted(lines.starts, items.starts[is_first], "right") - 1
+
+        items = _cleaned(text, items)
+        items = self._best(items.at(items.starts < items.ends))
+        opens_field = np.diff(items.records * self._wanted + self._fields[items.tags], prepend=-1)
+        values = _joined(text, items, opens_field > 0)
+        fields = items.at(np.flatnonzero(opens_field))
+        cuts = [*np.searchsorted(fields.records, numbers).tolist(), len(values)]
+        rows = self._rows(self._names[fields.tags].tolist(), values, cuts)
+        records = zip(first_lines.tolist(), rows, strict=True)
+        return Scanned(records, lines.foreign, int(lines.starts[bounds[-1]]), bounds[-1])
+
+    def _bounds(self, lines: Lines, is_complete: bool) -> list[int]:
+        """A record ends at its last tag, at the first tag of the next, or at another format."""
+        first, foreign = self._tagger.first, set(lines.foreign)
+        is_mark = (lines.tags == first) | (lines.tags == self._tagger.last)
+        is_mark[lines.foreign] = True
+        marks = np.flatnonzero(is_mark)
+        is_filled = lines.values[marks] + 1 < lines.starts[marks + 1]
+        is_after_blank = lines.starts[marks] - lines.starts[marks - 1] == 1
+        bounds, is_open = [0], False
+        columns = marks, lines.tags[marks] == first, is_filled, is_after_blank
+        for line, is_first, filled, after_blank in zip(*(c.tolist() for c in columns), strict=True):
+            if line in foreign and is_open and self._has_last_tag:
+                continue  # a note may quote a BibTeX entry
+            if not is_first or is_open or after_blank or bounds[-1] in foreign:
+                bounds.append(line)
+            is_open = is_first and filled
+        return [*bounds, len(lines.tags)] if is_complete else bounds
+
+    def _items(self, lines: Lines, bounds: list[int]) -> _Items:
+        """The values of the wanted tags, each with the lines that continue it."""
+        is_start = lines.tags[: bounds[-1] + 1] >= 0
+        if lines.foreign:
+            is_start[[line for line in bounds if line < len(is_start)]] = True
+        tagged = np.flatnonzero(is_start)
+        tags = np.repeat(lines.tags[tagged], np.diff(tagged, append=len(is_start)))
+        tags = np.concatenate((np.full(len(is_start) - len(tags), -1), tags))
+        is_start |= self._is_item_a_line[tags]
+        is_start |= self._is_item_an_unindented_line[tags] & ~lines.is_indented[: len(tags)]
+
+        edges = np.append(np.flatnonzero(is_start[: bounds[-1]]), bounds[-1])
+        wanted = np.flatnonzero(tags[edges[:-1]].astype(np.uint64) < self._wanted)
+        firsts = edges[wanted]
+        records = np.repeat(np.arange(len(bounds) - 1), np.diff(np.searchsorted(firsts, bounds)))
+        ends = lines.starts[edges[wanted + 1]] - 1
+        items = _Items(records, tags[firsts], lines.values[firsts], ends)
+        return items.at(~np.isin(bounds, lines.foreign)[records]) if lines.foreign else items
+
+    def _best(self, items: _Items) -> _Items:
+        """By record and field, the items of the field's best tag."""
+        items = items.at(np.argsort(items.records * self._wanted + items.tags, kind="stable"))
+        opens = np.diff(items.records * self._wanted + self._fields[items.tags], prepend=-1) > 0
+        best = items.tags[opens][np.cumsum(opens) - 1]
+        return items.at(np.flatnonzero(opens | (items.tags == best) & ~self._is_single[best]))
+
+    def _rows(self, names: list[str], values: list[str], cuts: list[int]) -> Iterator[Fields]:
+        for start, end in pairwise(cuts):
+            fields = self._empty.copy()
+            fields.update(zip(names[start:end], values[start:end]))  # noqa: B905
+            yield fields
 
 
-def scan(text: bytes, is_complete: bool, grammar: Grammar) -> tuple[Bytes, Integers, int, int]:
-    """The rows and the line of each; then the bytes and lines that they took up.
+def _cleaned(text: bytearray, items: _Items) -> _Items:
+    """Adds the clean text of the items that need `strip_markup`, and points them at it."""
+    places = _blank_odd_spaces(text)
+    starts = items.starts + (np.frombuffer(text, np.uint8)[items.starts] == BLANK)
+    is_odd, ends = np.frombuffer(text, np.uint8)[starts] <= BLANK, items.ends.copy()
+    owners = np.searchsorted(starts, places, "right") - 1
+    is_odd[owners[places < np.append(ends, 0)[owners]]] = True
+    odd = np.flatnonzero(is_odd & (starts < ends))
+    spans = zip(starts[odd].tolist(), ends[odd].tolist(), strict=True)
+    texts = [strip_markup(text[start:end].decode()).encode() for start, end in spans]
+    edges = np.cumsum([len(text), *map(len, texts)])
+    starts[odd], ends[odd] = edges[:-1], edges[1:]
+    text += b"".join([*texts, bytes(_CHUNK)])
+    return items._replace(starts=starts, ends=ends)
 
-    Unless `text` is complete, its last record is left for the next call.
-    """
+
+def _blank_odd_spaces(text: bytearray) -> Integers:
+    """Returns where markup may start, and where other characters are not plain."""
     data = np.frombuffer(text, np.uint8)
-    return _scan(data, np.flatnonzero(data <= _CR), is_complete, grammar)
+    is_marked = data.view(np.int8) < BLANK  # also all but ASCII
+    is_marked &= data != LF
+    for character in b"&<\x7f":
+        is_marked |= data == character
+    places = np.flatnonzero(is_marked)
+    places = places[data[places] >> 6 != 0b10]  # not the later bytes of a character
+    first, second, third = (data[places + offset].astype(np.int32) for offset in range(3))
+    widths = 1 + (first >= 0xC0) + (first >= 0xE0)
+    points = (first & 0x1F) << 6 | second & 0x3F
+    points = np.choose(widths - 1, (first, points, (points << 6 | third & 0x3F) & 0xFFFF))
+    is_whole = ((widths < 2) | (second >> 6 == 0b10)) & ((widths < 3) | (third >> 6 == 0b10))
+    kinds = np.where(is_whole & (first < 0xF0), _KINDS[points], _ODD)
+    for offset in range(3):
+        data[places[(kinds == _SPACE) & (widths > offset)] + offset] = BLANK
+    return places[(kinds == _ODD) | (kinds == _MARKUP) & (second > BLANK)]
 
 
-@kernel
-def _scan(
-    data: Bytes, controls: Integers, is_complete: bool, grammar: Grammar
-) -> tuple[Bytes, Integers, int, int]:
-    """A record ends at its last tag, or at the first tag of the next."""
-    rows = np.empty(2 * len(data) + 1024, np.uint8)
-    row_lines = np.empty(len(controls) + 1, np.int64)
-    values = np.empty((len(controls) + 1, 3), np.int64)  # start, end, the tag's next value
-    first = np.full(len(grammar.wanted), -1, np.int64)
-    latest = first.copy()
-    size = row_count = value_count = at = control = line = done = done_lines = 0
-    is_opened = is_continued = is_after_blank = is_narrow_record = False
-    while True:
-        while control < len(controls) and (
-            controls[control] < at or not _KINDS[data[controls[control]]] & _BREAK
-        ):
-            control += 1
-        end = controls[control] if control < len(controls) else max(at, len(data))
-        if end + 1 >= len(data) and not is_complete:
-            break
-        tag, start = _tag(data, at, end, grammar)
-        place = min(int(np.searchsorted(grammar.wanted, tag)), len(first) - 1)
-        is_narrow = grammar.has_dash and 0 < tag < 1 << 16 and data[start - 3] > _BLANK
-        is_narrow = is_narrow and data[start - 2] == _BLANK
-        if tag == grammar.first_tag:
-            is_narrow_record = is_narrow
-        elif (
-            is_narrow
-            and not is_narrow_record
-            and tag not in (grammar.wanted[place], grammar.last_tag)
-        ):
-            tag = 0  # `UV - B` on a wrapped line, among tags with two spaces
-        opens = tag == grammar.first_tag and (is_opened or is_after_blank)
-        if opens or tag == grammar.last_tag or at >= len(data):
-            if value_count:
-                # An item gains at most two bytes, and a tag may fill two fields.
-                needed = size + 4 * (at - done) + len(grammar.routes)
-                if needed > len(rows):
-                    rows = np.concatenate((rows, np.empty(needed, np.uint8)))
-                size = _write_row(data, values, first, grammar.routes, rows, size)
-                row_count += 1
-            first[:] = -1
-            value_count, is_opened, done, done_lines = 0, False, at, line
-            if at >= len(data):
-                break
-        if tag:
-            is_opened |= tag == grammar.first_tag and start < end
-            is_continued = grammar.wanted[place] == tag
-            if is_continued:
-                if value_count == 0:
-                    row_lines[row_count] = line
-                if first[place] < 0:
-                    first[place] = value_count
-                else:
-                    values[latest[place], 2] = value_count
-                values[value_count, 0], values[value_count, 2] = start, -1
-                latest[place] = value_count
-                value_count += 1
-        if is_continued:
-            values[value_count - 1, 1] = end
-        is_after_blank = end == at
-        at = end + (2 if end + 1 < len(data) and data[end] == _CR and data[end + 1] == _LF else 1)
-        line += 1
-    return rows[:size], row_lines[:row_count], done, done_lines
+def _joined(text: bytearray, items: _Items, opens_field: Flags) -> list[str]:
+    """The fields' texts, with single spaces and an item a line. No item starts with a space."""
+    # Copied a chunk at a time. An item's last chunk is filled up with blanks, at least one.
+    sizes = items.ends - items.starts
+    counts = sizes // _CHUNK + 1
+    ends = np.cumsum(counts)
+    sources = np.repeat(items.starts - _CHUNK * (ends - counts), counts)
+    sources += np.arange(0, _CHUNK * len(sources), _CHUNK)
+    chunks = np.ndarray(len(text) - _CHUNK + 1, f"V{_CHUNK}", text, strides=(1,))[sources]
+    tails = chunks.take(ends - 1).view(np.uint8) & _HEADS.take(sizes % _CHUNK, axis=0).ravel()
+    chunks.put(ends - 1, tails.view(chunks.dtype))
+    data = chunks.view(np.uint8)
 
-
-@helper
-def _tag(data: Bytes, at: int, end: int, grammar: Grammar) -> tuple[int, int]:
-    """The line's tag, or 0, and where its value starts."""
-    if at + 2 < end and data[at] == 0xEF and data[at + 1] == 0xBB:
-        at += 3  # the byte-order mark, also of a file that was joined on
-    if at + 2 > end or not grammar.can_start_tag[data[at], data[at + 1]]:
-        return 0, at
-    tag, after = 0, at
-    while after < min(end, at + grammar.longest_tag) and _BLANK < data[after] < 0x80:
-        if _KINDS[data[after]] == _DASH and grammar.has_dash:
-            break
-        tag = tag * 256 + int(np.int64(data[after]))
-        after += 1
-    start, kind, width = after, 0, 0
-    while start < end:
-        kind, width = _character(data, start, end)
-        if kind != _SPACE:
-            break
-        start += width
-    if not grammar.has_dash:
-        return (tag if start > after or after == end else 0), start
-    # `TY - JOUR` has a tag. The keywords `UV-B` and `QT -interval` have none.
-    is_spaced = start > after and (start + width >= end or data[start + width] <= _BLANK)
-    return (tag if kind == _DASH and (start - at > 3 or is_spaced) else 0), start + width
-
-
-@helper
-def _write_row(
-    data: Bytes, values: Integers, first: Integers, routes: Integers, rows: Bytes, size: int
-) -> int:
-    field_start = size
-    for route in range(len(routes)):
-        if route and routes[route, 0] != routes[route - 1, 0]:
-            size -= size > field_start  # the end of its last item
-            rows[size] = FIELD_END
-            size = field_start = size + 1
-        value = first[routes[route, 1]] if size == field_start else -1
-        keeps, is_single = routes[route, 2], routes[route, 3]
-        while value >= 0:
-            at, end = values[value, 0], values[value, 1]
-            while at < end and not (is_single and size > field_start):
-                at, size = _write_item(data, at, end, keeps, rows, size)
-            value = values[value, 2]
-    size -= size > field_start
-    rows[size] = ROW_END
-    return size + 1
-
-
-@helper
-def _write_item(
-    data: Bytes, at: int, end: int, keeps: int, rows: Bytes, size: int
-) -> tuple[int, int]:
-    """Copy one item with single spaces. Returns where reading and writing go on."""
-    item_start, seen, was_space = size, 0, 1
-    while at < end:
-        # Most of the time goes here. Unsigned indexes spare the check for negative ones.
-        while at < end:
-            byte = data[np.uint64(at)]
-            if byte < _BLANK or byte >= 0x80:
-                break
-            kind = int(np.int64(_KINDS[byte]))
-            rows[np.uint64(size)] = byte
-            at, size = at + 1, size + 1 - (kind & was_space)
-            seen, was_space = seen | kind, kind & _SPACE
-        if at == end:
-            break
-        kind, width = _character(data, at, end)
-        at += width
-        if kind & _BREAK and (
-            keeps == EVERY_LINE
-            or (keeps == EVERY_UNINDENTED_LINE and data[min(at, end - 1)] > _BLANK)
-        ):
-            break
-        if kind & _SPACE:
-            rows[size] = _BLANK
-            size += 1 - was_space
-        else:
-            for offset in range(width):
-                rows[size + offset] = data[at - width + offset]
-            size += width
-        seen, was_space = seen | kind, kind & _SPACE
-    if size > item_start:
-        size -= was_space
-        if seen & _ODD or seen & _ENTITY == _ENTITY or seen & _ELEMENT == _ELEMENT:
-            rows[size] = NEEDS_CLEANING
-            size += 1
-        rows[size] = ITEM_END
-        size += 1
-    return at, size
-
-
-@helper
-def _character(data: Bytes, at: int, end: int) -> tuple[int, int]:
-    """The kind of the character that starts here, and its number of bytes."""
-    point = int(np.int64(data[at]))
-    width = 1 if point < 0x80 else 2 if point < 0xE0 else 3
-    if 0x80 <= point < 0xC0 or point >= 0xF0 or at + width > end:
-        return _ODD, 1
-    point &= 0xFF >> width
-    for offset in range(1, width):
-        if data[at + offset] < 0x80:
-            return _ODD, 1
-        point = point << 6 | int(np.int64(data[at + offset])) & 0x3F
-    return int(np.int64(_KINDS[point])), width
+    is_kept = data > BLANK
+    np.maximum(data, np.full_like(data, BLANK), out=data)  # far quicker than with a scalar
+    is_kept[:-1] |= is_kept[1:].copy()  # of several spaces, the last
+    data[ends * _CHUNK - 1] = np.where(np.roll(opens_field, -1), ord(_FIELD_END), LF)
+    return list(map(bytes.decode, data[is_kept].tobytes().split(_FIELD_END)))

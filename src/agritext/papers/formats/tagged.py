@@ -2,102 +2,93 @@
 
 import logging
 import re
-from collections.abc import Callable, Mapping, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import product
-from typing import TYPE_CHECKING
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from agritext.files.limits import check_record_size
 from agritext.files.source import Source
-from agritext.papers.formats.fields import SINGLE_FIELDS, Fields, Records, cleaned
+from agritext.papers.formats.fields import Fields, Records, report_another_format
 
 if TYPE_CHECKING:
-    from agritext.papers.formats.tag_scanner import Grammar
+    from agritext.papers.formats.tag_scanner import Scanner
 
 logger = logging.getLogger(__name__)
 
+_SCAN_BYTES = 1 << 20
+_HALVES = (b"\r", BOM_UTF8[:1], BOM_UTF8[:2])
 
-@dataclass(frozen=True, kw_only=True)
+
+class OtherFormats(NamedTuple):
+    signature: re.Pattern[bytes]  # matches at the start of a line
+    first_tags: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class TaggedFormat:
     """A line without a tag continues the value above it, unless its field is listed here."""
 
     signature: re.Pattern[str]
-    first_tag: str
+    first_tag: str  # shorter tags are padded to its width
     last_tag: str = ""
-    tag_start: str = "[A-Z][A-Z0-9]"  # a pattern for the first two characters of any tag
-    longest_tag: int = 2
-    has_dash: bool = False
+    tag: str = "[A-Z][A-Z0-9]"  # a pattern for any tag
+    separator: str = " "  # what usually follows a tag
     tags: Mapping[str, str]  # each field's tags, best first
     item_a_line: Sequence[str] = ()
     item_an_unindented_line: Sequence[str] = ()
-    finish: Callable[[Fields], None] | None = None  # mends a record's fields in place
-
-    def read(self, source: Source) -> Records:
-        from agritext.papers.formats.tag_scanner import scan
-
-        rest, first_line = b"", 1
-        for block in source.utf8_blocks():
-            data = rest + block
-            rows, lines, size, line_count = scan(data, not block, self._grammar)
-            with source.decoding():
-                texts = list(map(bytes.decode, rows.tobytes().split(b"\r")[:-1]))
-            for line, text in zip((lines + first_line).tolist(), texts, strict=True):
-                yield line, self._fields(text, source, line)
-            rest, first_line = data[size:], first_line + line_count
-            check_record_size(len(rest), source.name, first_line)
-
-    def _fields(self, row: str, source: Source, line: int) -> Fields:
-        values = row.split("\t")
-        if "\x01" in row:
-            values = [
-                cleaned(v.replace("\x01", "").split("\n")) if "\x01" in v else v for v in values
-            ]
-        fields = dict(zip(self.tags, values, strict=False))
-        if "\n" in fields["title"]:
-            fields["title"], *others = dict.fromkeys(fields["title"].split("\n"))
-            if others:
-                logger.warning(
-                    "%s, line %d: a record has several titles, and the first is read. "
-                    "If these are several records, each needs its own %s line.",
-                    *(source.name, line, self.first_tag),
-                )
-        if self.finish:
-            self.finish(fields)
-        return fields
+    finish: Callable[[Fields], None]  # mends a record's fields in place
 
     @cached_property
-    def _grammar(self) -> "Grammar":
-        import numpy as np
+    def fields(self) -> dict[str, str]:
+        """By tag."""
+        return {tag: field for field, tags in self.tags.items() for tag in tags.split()}
 
-        from agritext.papers.formats import tag_scanner
+    def read(self, source: Source, others: OtherFormats) -> Records:
+        scanner, rest, first_line, is_mixed = _scanner(self, others), b"", 1, False
+        for block, is_last in _blocks(source):
+            text = rest + block
+            with source.decoding():
+                scanned = scanner.scan(text, is_last)
+            if scanned.foreign_lines and not is_mixed:
+                is_mixed = True
+                report_another_format(source, first_line + scanned.foreign_lines[0])
+            for line, fields in scanned.records:
+                if "\n" in fields["title"]:
+                    self._keep_first_title(fields, source, first_line + line)
+                self.finish(fields)
+                yield first_line + line, fields
+            rest, first_line = text[scanned.size :], first_line + scanned.line_count
+            check_record_size(len(rest), source.name, first_line)
 
-        def code(tag: str) -> int:
-            return int.from_bytes(tag.encode()) or -1
-
-        keeps = dict.fromkeys(self.item_a_line, tag_scanner.EVERY_LINE)
-        keeps |= dict.fromkeys(self.item_an_unindented_line, tag_scanner.EVERY_UNINDENTED_LINE)
-        wanted = sorted(set(map(code, " ".join(self.tags.values()).split())))
-        routes = [
-            (
-                number,
-                wanted.index(code(tag)),
-                keeps.get(field, tag_scanner.EVERY_TAG),
-                field in SINGLE_FIELDS and field != "title",
+    def _keep_first_title(self, fields: Fields, source: Source, line: int) -> None:
+        fields["title"], *others = dict.fromkeys(fields["title"].split("\n"))
+        if others:
+            logger.warning(
+                "%s, line %d: a record has several titles, and the first is read. "
+                "If these are several records, each needs its own %s line.",
+                *(source.name, line, self.first_tag),
             )
-            for number, (field, tags) in enumerate(self.tags.items())
-            for tag in tags.split()
-        ]
-        can_start_tag = np.zeros((256, 256), np.bool_)
-        pairs = map("".join, product(map(chr, range(33, 127)), repeat=2))
-        for pair in filter(re.compile(self.tag_start).fullmatch, pairs):
-            can_start_tag[tuple(pair.encode())] = True
-        return tag_scanner.Grammar(
-            can_start_tag,
-            self.longest_tag,
-            self.has_dash,
-            code(self.first_tag),
-            code(self.last_tag),
-            np.array(wanted, np.int64),
-            np.array(routes, np.int64),
-        )
+
+
+@cache
+def _scanner(form: TaggedFormat, others: OtherFormats) -> "Scanner":
+    from agritext.papers.formats.tag_scanner import Scanner  # NumPy is slow to import
+
+    return Scanner(form, others)
+
+
+def _blocks(source: Source) -> Iterator[tuple[bytes, bool]]:
+    """Pieces with `\\n` for every line ending and no byte-order marks, and which is the last."""
+    held: list[bytes] = []
+    for block in source.utf8_blocks():
+        held.append(block)
+        if not block or sum(map(len, held)) >= _SCAN_BYTES:
+            text = b"".join(held) if block else b"".join([*held, b"\n"])
+            # What may be half of a line ending or of a mark waits for its other half.
+            end = len(text) - next((len(e) for e in _HALVES if text.endswith(e)), 0)
+            text, held = text[:end], [text[end:]]
+            if b"\r" in text:
+                text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            yield text.replace(BOM_UTF8, b"") if BOM_UTF8[:1] in text else text, not block

@@ -36,18 +36,20 @@ def xml_format(record: str, signature: str, describe: Callable[[Element], Fields
             resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
         )
         for index, (line, text) in enumerate(sections(source, start)):
-            ends = list(end.finditer(text))
-            if index and not ends:
+            ends = end.finditer(text)
+            own_end = next(ends, None) if index else None
+            if index and not own_end:
                 report_unreadable(source, line, "it has no closing tag")
-            elif index:
+            elif own_end:
                 try:
-                    yield line, describe(_parse(text[: ends[0].end()], parser))
+                    yield line, describe(_parse(text[: own_end.end()], parser))
                 except etree.XMLSyntaxError as error:
                     report_unreadable(source, line, error.msg.partition(", line")[0].strip())
-            for stray in ends[1 if index else 0 :]:
-                if "-->" not in text[stray.end() :]:
-                    stray_line = line + text.count("\n", 0, stray.start())
-                    report_unreadable(source, stray_line, "it ends here, and has no opening tag")
+            counted, last_comment = 0, text.rfind("-->")
+            for stray in ends:
+                if stray.start() > last_comment:
+                    line, counted = line + text.count("\n", counted, stray.start()), stray.start()
+                    report_unreadable(source, line, "it ends here, and has no opening tag")
 
     return Format(re.compile(signature), read)
 
