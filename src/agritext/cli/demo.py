@@ -31,12 +31,14 @@ _TITLED_PAPERS = 3
 def demo(threads: Threads = None, device: DeviceOption = "auto") -> None:
     """Run both jobs on the bundled, model-written samples."""
     print(f"The samples are model-written, and not farming advice. They are in {_SAMPLES}")
+    print("A first run takes some minutes: it compiles loops, and downloads 1.5 GB of models.")
     for language, questions in _QUESTIONS.items():
         _route(_SAMPLES / f"questions-{language}.csv", questions, threads)
     _write_titles(threads, device)
     _digest(threads)
     print("\nNext, with your own files:")
     print("  agritext questions train calls.xlsx -o router")
+    print("  agritext serve --questions router")
     print("  agritext papers titles abstracts.csv")
     print("  agritext papers digest savedrecs.txt -o digest.html")
 
