@@ -66,6 +66,15 @@ def test_corrections_override_predictions_but_predictions_are_no_truth(run, writ
     assert run("questions", "evaluate", "model", "routed.csv", "--json").records[0]["rows"] == 1
 
 
+def test_a_full_stop_after_a_label_makes_no_class(run, write_csv):
+    rows = [["rust", "Disease"], ["blast", "Disease"], ["smut", "disease."], ["aphids", "虫害。"]]
+    data = write_csv(
+        "calls.csv", [["question", "label"], *rows, ["borer", "虫害"], ["mite", "虫害"]]
+    )
+    [trained] = run("questions", "train", data, "-o", "router", "--epochs", 1, "--json").records
+    assert trained["labels"] == ["Disease", "虫害"]
+
+
 def test_an_input_is_never_overwritten(run, router, calls):
     before = calls.read_bytes()
     assert "destroy" in run("questions", "predict", router, "-i", calls, "-o", calls, status=1).err

@@ -229,10 +229,10 @@ def label_key(label: Label) -> str:
 
 
 def label_spellings(labels: Iterable[Label | None]) -> list[list[Label]]:
-    """For each class its spellings, the commonest first."""
+    """For each class its spellings, with or without a full stop, the commonest first."""
     spellings = defaultdict(list)
     for label, _ in Counter(label for label in labels if label is not None).most_common():
-        spellings[label_key(label)].append(label)
+        spellings[label_key(label).removesuffix(".").removesuffix("。")].append(label)
     return list(spellings.values())
 
 
