@@ -3,8 +3,10 @@
 import gc
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -64,6 +66,27 @@ def test_a_full_disk_is_named_and_leaves_the_earlier_output(run, tmp_path, monke
     assert {path.name for path in tmp_path.iterdir()} - {f"{output}.partial"} == names
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_full_disk_stops_a_title_models_training_with_a_message(run, samples, monkeypatch):
+    monkeypatch.setattr(threading, "excepthook", threading.excepthook)
+    import torch.utils.tensorboard  # noqa: F401 (an import may write its byte code)
+
+    command = ["papers", "train", samples / "abstracts.csv", "--preset", "lstm", "--max-steps", 2]
+    with full_disk(2000):
+        printed = run(*command, "--threads", 1, "-o", "titler", status=1)
+    assert printed.err.splitlines()[-1].startswith("titler could not be written")
+    assert "Traceback" not in printed.err
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has such a device")
+def test_standard_output_on_a_full_disk_is_an_error():
+    command = [sys.executable, "-m", "agritext", "questions", "predict", "router", "rice"]
+    with Path("/dev/full").open("w") as full:
+        buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, env=buffered)
+    assert (done.returncode, done.stderr) == (1, b"[Errno 28] No space left on device\n")
+
+
 @pytest.mark.parametrize(
     "command",
     [
@@ -79,6 +102,10 @@ def test_a_full_disk_is_named_and_leaves_the_earlier_output(run, tmp_path, monke
         "questions train calls.csv --preset accurate --encoder router -o router",
         "questions study calls.csv -o .",
         "papers convert papers.csv -o missing/../papers.csv",
+        "papers titles papers.csv --model router -o model-link.csv",
+        "papers digest papers.csv --titles router -o router/model.json",
+        "papers evaluate papers.csv --model router --report router/model.json",
+        "papers train papers.csv --base router -o router",
     ],
 )
 def test_an_output_that_is_an_input_is_refused(run, tmp_path, monkeypatch, command):

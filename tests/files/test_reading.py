@@ -149,15 +149,10 @@ def test_a_little_gbk_among_english_is_not_taken_for_latin(read, chinese):
     assert read(text("\t", rows=rows).encode("gbk")) == rows
 
 
-@pytest.mark.parametrize(
-    "rows", [ROWS, [("水稻", "大田")], [*ENGLISH, ("白菜", "a")], [*ENGLISH, ("café’s", "a")]]
-)
-@pytest.mark.parametrize("stray", [b"\xb0C", b"\xe9"])
-def test_a_stray_byte_in_utf_8_is_named_and_garbles_nothing(read, rows, stray):
-    content = text("\t", rows=rows).encode() + b"at 25" + stray + b"\tsoil\n"
-    place = rf'line {len(rows) + 2}: cannot be read as utf-8 \(at "at 25\\x{stray[0]:x}"'
-    with pytest.raises(InputError, match=place):
-        read(content)
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
+def test_utf_16_whose_chinese_looks_like_ascii_is_read(read, encoding):
+    rows = [*ENGLISH, ("水田" * 21, "大田")]
+    assert read(text("\t", rows=rows).encode(encoding)) == rows
 
 
 def test_latin_text_with_a_word_that_was_garbled_long_ago_is_still_read(read):

@@ -1,5 +1,7 @@
 """The `agritext` command."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -58,19 +60,32 @@ class _Notes(logging.Handler):
         print(prefix + printable(record.getMessage()), file=sys.stderr)
 
 
+def _flush_output() -> None:
+    """Here, where a full disk can still be reported, and not again as Python exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        sys.stdout.close()
+        raise
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Exit status: 0 done, 1 bad input, 2 bad usage."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    atexit.register(gc.freeze)  # Python would spend 0.3 s on collecting numba's objects
     logger, notes = logging.getLogger("agritext"), _Notes()
     logger.setLevel(logging.INFO)
     logger.addHandler(notes)
     try:
         # Wildcards are expanded for file arguments only: a question may end in "?".
-        app(arguments, prog_name="agritext", windows_expand_args=False)
-    except (InputError, OSError) as error:
-        print(printable(str(error)), file=sys.stderr)
+        try:
+            app(arguments, prog_name="agritext", windows_expand_args=False)
+        finally:
+            _flush_output()
+    except (InputError, OSError, MemoryError) as error:
+        print(printable(str(error) or "There is not enough memory."), file=sys.stderr)
         sys.exit(1)
     finally:
         logger.removeHandler(notes)

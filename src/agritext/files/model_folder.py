@@ -20,9 +20,14 @@ def is_model_folder(path: Path) -> bool:
     return (path / _MANIFEST).is_file()
 
 
+def has_own_weights(path: Path) -> bool:
+    """A Transformers model has such weights too, but with a `config.json`."""
+    return any(path.glob("*.safetensors")) and not (path / "config.json").exists()
+
+
 def _read_manifest(path: Path) -> dict[str, Any]:
     if not is_model_folder(path):
-        if any(path.glob("*.safetensors")) and not (path / "config.json").exists():
+        if has_own_weights(path):
             raise _damaged(path, f"{_MANIFEST} is missing")
         found = "no model.json in it" if path.is_dir() else "no such folder"
         raise InputError(f"{path}: expected an agritext model folder, found {found}.")

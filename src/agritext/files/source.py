@@ -7,21 +7,23 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any
 
 from agritext.errors import InputError
 from agritext.files import limits
-from agritext.files.encodings import detect_encoding
 from agritext.files.paths import STANDARD_INPUT
 
 logger = logging.getLogger(__name__)
 
 _GZIP_START = b"\x1f\x8b"
 _HIGHEST_GZIP_RATIO = 1032
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 _ENCODING_SAMPLE_BYTES = 16_000_000
+# Left out of the sample, as much English outweighs a little GBK. An even length spares UTF-16.
+_AMID_ASCII = re.compile(rb"(?<=[ -~]{8})(?:[\t\n\r -~]{32}){1,64}(?=[ -~]{8})")
 _BLOCK_CHARACTERS = 1 << 18
 _DECLARED_ENCODING = re.compile(
     rb"""\s*<\?xml[^>]*encoding=["'](?!utf|gb)([\w-]+)""", re.IGNORECASE
@@ -100,11 +102,20 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
+        import chardet
+
         if self._given_encoding:
             return self._given_encoding
-        found = detect_encoding(self.read(_ENCODING_SAMPLE_BYTES))
+        found = chardet.detect(
+            _AMID_ASCII.sub(b"", self.read(_ENCODING_SAMPLE_BYTES)),
+            max_bytes=_ENCODING_SAMPLE_BYTES,
+            include_encodings=("ascii", *_ENCODINGS),
+            no_match_encoding="utf-8",
+        )["encoding"]
         if found is None:
             raise InputError(f"{self.name}: expected text or a table, found other binary data.")
+        if found == "ascii":  # so far
+            return "utf-8"
         if not found.lower().startswith("utf"):
             if declared := _DECLARED_ENCODING.match(self.read(200)):
                 return declared[1].decode()
@@ -150,25 +161,7 @@ class Source:
         try:
             yield
         except (UnicodeError, LookupError) as error:
-            found = self._first_undecodable() if isinstance(error, UnicodeDecodeError) else None
-            place, reason = found or ("", str(error))
             raise InputError(
-                f"{self.name}{place}: cannot be read as {self.encoding} ({reason}).\n"
-                "Mend it or save it as UTF-8, or name its encoding, for example: --encoding gb18030"
+                f"{self.name}: cannot be read as {self.encoding} ({error}).\n"
+                "Save it as UTF-8, or name its encoding, for example: --encoding gb18030"
             ) from None
-
-    def _first_undecodable(self) -> tuple[str, str] | None:
-        """The line and its text up to the fault. The error itself knows only a buffer's offset."""
-        with (
-            io.TextIOWrapper(self.open(), self.encoding, "backslashreplace") as spelt_out,
-            io.TextIOWrapper(self.open(), self.encoding, "replace") as replaced,
-            suppress(UnicodeError),
-        ):
-            lines = zip(_capped_lines(spelt_out), _capped_lines(replaced), strict=False)
-            for number, (line, other) in enumerate(lines, 1):
-                if line != other:
-                    at = next(
-                        i for i, (a, b) in enumerate(zip(line, other, strict=False)) if a != b
-                    )
-                    return f", line {number}", f'at "{line[max(at - 20, 0) : at + 4]}"'
-        return None

@@ -65,6 +65,13 @@ def test_a_copied_folder_works_without_its_curves_but_not_when_cut_off(trained, 
         TitleWriter.load(copy)
 
 
+def test_an_lstm_folder_without_its_manifest_is_named_as_cut_off(trained, tmp_path):
+    copy = shutil.copytree(trained("lstm"), tmp_path / "copy")
+    (copy / "model.json").unlink()
+    with pytest.raises(InputError, match="cut off"):
+        TitleWriter.load(copy)
+
+
 def test_each_job_refuses_the_others_folder(trained, router):
     with pytest.raises(InputError, match="for titles, found one for questions"):
         TitleWriter.load(router)

@@ -1,7 +1,5 @@
 """`agritext papers convert`."""
 
-import atexit
-import gc
 import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,16 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
-from agritext.cli.options import Encoding, Json, Seed, Sheet
+from agritext.cli.options import Json, Seed
 from agritext.cli.output import print_json_lines
-from agritext.cli.papers.options import FILES_HELP, AbstractColumn, IdColumn, TitleColumn
+from agritext.cli.papers.options import FILES_HELP, with_table_options
 
 if TYPE_CHECKING:
+    from agritext.papers.reading import TableOptions
     from agritext.papers.record import Paper
 
 logger = logging.getLogger(__name__)
 
 
+@with_table_options
 def convert(
     files: Annotated[list[str], Argument(help=FILES_HELP)],
     output: Annotated[
@@ -40,11 +40,8 @@ def convert(
         Option("--published-pairs", help="With textsum: the title paper's filter and sentences."),
     ] = False,
     as_json: Json = False,
-    abstract_column: AbstractColumn = None,
-    title_column: TitleColumn = None,
-    id_column: IdColumn = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
+    *,
+    reading: "TableOptions",
 ) -> None:
     """Turn any reference exports into one corpus file, table or reference list."""
     from agritext.files.paths import refuse_overwriting_input
@@ -53,7 +50,6 @@ def convert(
     from agritext.papers.splitting import parse_shares
     from agritext.runtime.progress import progress
 
-    atexit.register(gc.freeze)  # Python would spend 0.3 s on collecting numba's objects
     if published_pairs and to != "textsum":
         raise BadParameter("--published-pairs goes with --to textsum.")
     shares = None if split is None else parse_shares(split)
@@ -71,16 +67,7 @@ def convert(
                     advance(1000)
                 yield paper
 
-    papers: Iterable[Paper] = counted(
-        iter_papers(
-            files,
-            abstract_column=abstract_column,
-            title_column=title_column,
-            id_column=id_column,
-            sheet=sheet,
-            encoding=encoding,
-        )
-    )
+    papers: Iterable[Paper] = counted(iter_papers(files, **vars(reading)))
     if merge:
         papers = _merged(papers)
     counts = write_papers(

@@ -7,23 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
-from agritext.cli.options import DeviceOption, Encoding, Sheet, Threads
+from agritext.cli.options import DeviceOption, Threads
 from agritext.cli.output import print_json_lines, print_table
-from agritext.cli.papers.options import (
-    FILES_HELP,
-    MODEL_HELP,
-    AbstractColumn,
-    IdColumn,
-    TitleColumn,
-)
+from agritext.cli.papers.options import FILES_HELP, MODEL_HELP, with_table_options
 from agritext.runtime.progress import progress_in_shares
 
 if TYPE_CHECKING:
     from agritext.api import Digest
+    from agritext.papers.reading import TableOptions
 
 logger = logging.getLogger(__name__)
 
 
+@with_table_options
 def digest(
     files: Annotated[list[str], Argument(help=FILES_HELP)],
     output: Annotated[
@@ -39,30 +35,23 @@ def digest(
         str | None, Option(help=f"What writes the missing titles: {MODEL_HELP}")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the digest as one JSON object.")] = False,
-    abstract_column: AbstractColumn = None,
-    title_column: TitleColumn = None,
-    id_column: IdColumn = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
     threads: Threads = None,
     device: DeviceOption = "auto",
+    *,
+    reading: "TableOptions",
 ) -> None:
     """Write a page with each paper's finding and keywords, and the themes of the set."""
     from agritext import TitleWriter, api, read_papers
+    from agritext.files.model_folder import model_files
     from agritext.papers.reading import input_files
 
     if not output and not as_json:
         raise BadParameter("Name the file to write, for example: -o digest.html")
     if output:
-        api.check_digest_path(output, [*input_files(files), *filter(None, [thesaurus])])
-    papers = read_papers(
-        files,
-        abstract_column=abstract_column,
-        title_column=title_column,
-        id_column=id_column,
-        sheet=sheet,
-        encoding=encoding,
-    )
+        api.check_digest_path(
+            output, [*input_files(files), *model_files(titles), *filter(None, [thesaurus])]
+        )
+    papers = read_papers(files, **vars(reading))
     load = partial(TitleWriter.load, titles, threads=threads, device=device)
     writer = load() if titles else load  # a mistyped model is refused before the work
     with progress_in_shares("Digesting") as show:

@@ -1,21 +1,24 @@
 """`agritext papers evaluate`."""
 
 import logging
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from agritext.cli.options import DeviceOption, Encoding, Json, Seed, Sheet, Threads
+from agritext.cli.options import DeviceOption, Json, Seed, Threads
 from agritext.cli.output import print_json_lines, print_table
-from agritext.cli.papers.options import MODEL_HELP, AbstractColumn, Beam, TitleColumn
+from agritext.cli.papers.options import MODEL_HELP, Beam, with_table_options
 
 if TYPE_CHECKING:
     from agritext.papers.evaluation import Evaluation
+    from agritext.papers.reading import TableOptions
 
 logger = logging.getLogger(__name__)
 
 
+@with_table_options
 def evaluate(
     files: Annotated[list[str], Argument(help="Papers with abstracts and their real titles.")],
     models: Annotated[
@@ -28,31 +31,25 @@ def evaluate(
     stem: Annotated[bool, Option(help="Match English words by their Porter stems.")] = True,
     seed: Seed = 0,
     as_json: Json = False,
-    abstract_column: AbstractColumn = None,
-    title_column: TitleColumn = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
     threads: Threads = None,
     device: DeviceOption = "auto",
+    *,
+    reading: "TableOptions",
 ) -> None:
     """Score written titles against the real ones with ROUGE."""
+    from agritext.files.model_folder import model_files
     from agritext.files.paths import refuse_overwriting_input
     from agritext.papers.evaluation import evaluate_titles, scorable
     from agritext.papers.reading import input_files, read_papers
     from agritext.papers.titles.writer import TitleWriter
 
-    refuse_overwriting_input(report, input_files(files))
-    records = read_papers(
-        files,
-        abstract_column=abstract_column,
-        title_column=title_column,
-        sheet=sheet,
-        encoding=encoding,
-    )
+    models = models or ["default"]
+    refuse_overwriting_input(report, chain(input_files(files), *map(model_files, models)))
+    records = read_papers(files, **vars(reading))
     papers = scorable(records)  # before any download
     writers = {
         model: TitleWriter.load(model, threads=threads, device=device, beam=beam)
-        for model in models or ["default"]
+        for model in models
     }
     evaluation = evaluate_titles(papers, writers, seed, stem)
     if report:

@@ -3,24 +3,21 @@
 import logging
 from collections.abc import Iterable, Iterator
 from itertools import starmap
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
-from agritext.cli.options import DeviceOption, Encoding, Json, Output, Ray, Sheet, Threads
+from agritext.cli.options import DeviceOption, Json, Output, Ray, Threads
 from agritext.cli.output import echoed, print_json_lines, print_table
-from agritext.cli.papers.options import (
-    FILES_HELP,
-    MODEL_HELP,
-    AbstractColumn,
-    Beam,
-    IdColumn,
-    TitleColumn,
-)
+from agritext.cli.papers.options import FILES_HELP, MODEL_HELP, Beam, with_table_options
+
+if TYPE_CHECKING:
+    from agritext.papers.reading import TableOptions
 
 logger = logging.getLogger(__name__)
 
 
+@with_table_options
 def titles(
     files: Annotated[list[str] | None, Argument(help=FILES_HELP)] = None,
     text: Annotated[list[str] | None, Option(help="An abstract. Repeat it for several.")] = None,
@@ -29,24 +26,17 @@ def titles(
     beam: Beam = 4,
     output: Output = None,
     as_json: Json = False,
-    abstract_column: AbstractColumn = None,
-    title_column: TitleColumn = None,
-    id_column: IdColumn = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
     threads: Threads = None,
     device: DeviceOption = "auto",
     ray: Ray = None,
+    *,
+    reading: "TableOptions",
 ) -> None:
     """Write a title for each abstract."""
+    from agritext.files.model_folder import model_files
     from agritext.files.paths import refuse_overwriting_input
     from agritext.files.writing import check_table_ending, write_table
-    from agritext.papers.reading import (
-        TableOptions,
-        input_files,
-        read_paper_tables,
-        table_of_abstracts,
-    )
+    from agritext.papers.reading import input_files, read_paper_tables, table_of_abstracts
     from agritext.papers.results import JoinedTables, paper_fields
     from agritext.papers.title_task import TitleTask
     from agritext.runtime.jobs import open_job
@@ -55,9 +45,8 @@ def titles(
         raise BadParameter("Name a file of abstracts, or give one with --text.")
     if output:
         check_table_ending(output)
-        refuse_overwriting_input(output, input_files(files or []))
-    options = TableOptions(abstract_column, title_column, id_column, sheet, encoding)
-    tables = read_paper_tables(files or [], options)
+        refuse_overwriting_input(output, [*input_files(files or []), *model_files(model)])
+    tables = read_paper_tables(files or [], reading)
     tables += [table_of_abstracts(text)] if text else []
     total, joined = sum(table.size for table in tables), JoinedTables(tables, candidates)
     if not any(table.has_abstracts for table in tables):

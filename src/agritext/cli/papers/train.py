@@ -1,15 +1,20 @@
 """`agritext papers train`."""
 
+import threading
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from agritext.cli.options import DeviceOption, Encoding, Json, Seed, Sheet, Threads
+from agritext.cli.options import DeviceOption, Json, Seed, Threads
 from agritext.cli.output import print_json_lines
-from agritext.cli.papers.options import AbstractColumn, TitleColumn
+from agritext.cli.papers.options import with_table_options
+
+if TYPE_CHECKING:
+    from agritext.papers.reading import TableOptions
 
 
+@with_table_options
 def train(
     files: Annotated[list[str], Argument(help="Papers with titles and abstracts.")],
     output: Annotated[Path, Option("--output", "-o", help="The model folder to write.")],
@@ -32,26 +37,20 @@ def train(
     resume: Annotated[bool, Option("--resume", help="Go on with a run that was killed.")] = False,
     seed: Seed = 0,
     as_json: Json = False,
-    abstract_column: AbstractColumn = None,
-    title_column: TitleColumn = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
     threads: Threads = None,
     device: DeviceOption = "auto",
+    *,
+    reading: "TableOptions",
 ) -> None:
     """Train a title model on your own papers."""
     from agritext import read_papers, train_titles
+    from agritext.files.model_folder import model_files
     from agritext.files.paths import refuse_overwriting_input
     from agritext.papers.reading import input_files
 
-    refuse_overwriting_input(output, input_files(files))
-    papers = read_papers(
-        files,
-        abstract_column=abstract_column,
-        title_column=title_column,
-        sheet=sheet,
-        encoding=encoding,
-    )
+    refuse_overwriting_input(output, [*input_files(files), *model_files(base)])
+    papers = read_papers(files, **vars(reading))
+    threading.excepthook = _unless_a_write_failed
     facts = train_titles(
         papers,
         output,
@@ -76,3 +75,9 @@ def train(
         f"ROUGE-1, -2 and -L of greedy titles for {held_out['papers']:,} held-out papers: "
         f"{held_out['rouge1']:.1f}, {held_out['rouge2']:.1f}, {held_out['rougeL']:.1f}"
     )
+
+
+def _unless_a_write_failed(failure: threading.ExceptHookArgs) -> None:
+    """TensorBoard's thread would print a full disk's traceback, and it tells the main one too."""
+    if not issubclass(failure.exc_type, OSError):
+        threading.__excepthook__(failure)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from agritext.errors import InputError
 from agritext.files.limits import ABSTRACT_CHARACTERS, check_length
-from agritext.files.model_folder import is_model_folder, read_model
+from agritext.files.model_folder import has_own_weights, is_model_folder, read_model
 from agritext.papers.cleaning import prose_sentences
 from agritext.papers.titles.lead import LEAD
 from agritext.papers.titles.method import Attention, Suggestion, TitleMethod
@@ -51,7 +51,7 @@ class TitleWriter:
             return cls(_SENTENCE_PICKERS[model])
         source = DEFAULT_MODEL if model in (None, "default") else _locate(model or "")
         preset = None
-        if isinstance(source, Path) and is_model_folder(source):
+        if isinstance(source, Path) and (is_model_folder(source) or has_own_weights(source)):
             description, files = read_model(source, KIND)
             decoder, preset = (
                 open_decoder(description, files, threads, device),

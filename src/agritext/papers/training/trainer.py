@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from agritext.errors import InputError
+from agritext.files.atomic import writing
 from agritext.files.model_folder import check_replaceable, write_model
 from agritext.files.partial import Partial
 from agritext.papers.record import Paper
@@ -67,7 +68,8 @@ def train_titles(
             before = time.monotonic()
             standing.starting_rouge = score(learner.export(), judged)["rougeL"]
             standing.closing_seconds = time.monotonic() - before
-        loop.run(time.monotonic() - started)
+        with writing(output):
+            loop.run(time.monotonic() - started)
         if not team.leads:
             return {}
 
