@@ -2,32 +2,70 @@
 
 import logging
 import os
+import socket
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, TextIO, cast
+from unittest.mock import patch
 
 import orjson
 
 from agritext.errors import InputError
-from agritext.runtime.jobs import Batches, Place, Result, Task
+from agritext.runtime.jobs import Batches, Place, Result, Task, Worker, _key
 from agritext.runtime.machine import thread_count
 
 # Ray Data reads no stream from the driver, so it gets the input in windows. Actors start anew
 # for each, which is why they are large.
 _WINDOW_TEXTS, _MOST_WINDOW_BATCHES = 320_000, 10_000
 
+# Ray reads these as it is imported.
+_SETTINGS = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    # Under `uv run`, Ray would send the working folder, with its data, to every machine.
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    # Each run logs an error about "constructor arguments", which Ray Data does keep alive.
+    "RAY_BACKEND_LOG_LEVEL": "fatal",
+}
+# Ray's own are 20 tries of 30 seconds and more, at an address where nothing listens.
+_JOINING_SETTINGS = {"RAY_NUM_REDIS_GET_RETRIES": "2", "RAY_py_gcs_connect_timeout_s": "10"}
+
 
 class ModelActor:
+    """Returns a fault instead of raising it, which Ray would bury in tracebacks."""
+
     def __init__(self, task: Task, working_folder: Path) -> None:
         if working_folder.is_dir():  # so that a model's relative path means what it did
             os.chdir(working_folder)
-        self._work = task.load(threads=1).work
+        self._worker: Worker | str
+        try:
+            self._worker = task.load(threads=1)
+        except (InputError, OSError) as error:
+            self._worker = str(error)
 
     def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
-        return {"key": row["key"], "results": orjson.dumps(self._work(orjson.loads(row["texts"])))}
+        outcome: Any
+        try:
+            outcome = self._results(row["key"], orjson.loads(row["texts"]))
+        except InputError as error:
+            outcome = f"{socket.gethostname()}: {error}"
+        return {"key": row["key"], "outcome": orjson.dumps(outcome)}
+
+    def _results(self, key: str, texts: list[Any]) -> list[Result]:
+        if isinstance(self._worker, str):
+            raise InputError(self._worker)
+        if _key(self._worker, texts).hex() != key:
+            raise InputError("its model, or its version of agritext, is not this machine's.")
+        return self._worker.work(texts)
+
+
+def _failure(reason: str) -> InputError:
+    return InputError(
+        f"A Ray worker failed: {reason}\n"
+        "Each machine needs the same agritext, and the same model at the same path."
+    )
 
 
 @contextmanager
@@ -51,13 +89,14 @@ def on_ray(task: Task, batch_size: int, address: str, threads: int | None) -> It
         try:
             # A block at a time and none ahead, so that each result reaches the journal at once.
             for block in dataset.iter_batches(batch_size=None, prefetch_batches=0):
-                for key, results in zip(block["key"], block["results"], strict=True):
-                    yield bytes.fromhex(key), orjson.loads(results)
-        except ray.exceptions.RayError as error:
-            raise InputError(
-                f"A Ray worker failed: {str(error).strip().splitlines()[-1]}\n"
-                "Each machine needs agritext, and the model at the same path."
-            ) from None
+                for key, outcome in zip(block["key"], block["outcome"], strict=True):
+                    if isinstance(results := orjson.loads(outcome), str):
+                        raise _failure(results)
+                    yield bytes.fromhex(key), results
+        except InputError:
+            raise
+        except Exception as error:  # Ray's errors have no one base, and hold whole tracebacks
+            raise _failure(str(error).strip().rpartition("\n")[2]) from None
 
     try:
         with redirect_stdout(cast(TextIO, _ResultsOnly())):
@@ -78,10 +117,23 @@ class _ResultsOnly:
         return getattr(self._stdout if is_own else sys.stderr, name)
 
 
+@contextmanager
+def _native_notes_hidden() -> Iterator[None]:
+    """Until it has read its log level, Ray's C++ writes notes to standard error's descriptor."""
+    with Path(os.devnull).open("wb") as nowhere, os.fdopen(os.dup(2), "wb") as kept:
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(kept.fileno(), 2)
+
+
 def _connect(address: str, threads: int | None) -> Any:
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    is_local = address == "local"
+    for name, value in (_SETTINGS if is_local else _SETTINGS | _JOINING_SETTINGS).items():
+        os.environ.setdefault(name, value)
     options: dict[str, Any] = {}
-    if address == "local":
+    if is_local:
         # Otherwise Ray takes work from anyone on the network.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
         options = {"num_cpus": thread_count(threads), "include_dashboard": False}
@@ -90,8 +142,17 @@ def _connect(address: str, threads: int | None) -> Any:
     except ImportError:
         raise InputError('--ray needs Ray. Install it with: pip install "agritext[ray]"') from None
     try:
-        ray.init(address, log_to_driver=False, logging_level=logging.ERROR, **options)
-    except (ConnectionError, ValueError, RuntimeError) as error:
+        # Even with usage statistics off, that process asks the clouds' metadata addresses which
+        # cloud this is. No option leaves it out, and Ray Data does not need it.
+        without_dashboard = patch.object(ray._private.node.Node, "start_api_server")
+        with _native_notes_hidden(), without_dashboard:
+            ray.init(address, log_to_driver=False, logging_level=logging.ERROR, **options)
+    except Exception as error:  # a slow start raises a bare `Exception`
+        if is_local:
+            raise InputError(
+                f"Ray did not start ({error})\nIf the machine is busy, try again. "
+                "On one machine, the command is as quick without --ray."
+            ) from None
         raise InputError(f"Expected a Ray cluster at {address}, or --ray local ({error})") from None
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     context = ray.data.DataContext.get_current()
