@@ -2,6 +2,7 @@
 
 import html
 import unicodedata
+from functools import cache
 
 import regex
 
@@ -39,7 +40,9 @@ _NO_ABSTRACT = regex.compile(
     r"|not available|abstract|n/?a|nan|none|null|暂?无(?:摘要)?)?\W*",
     regex.IGNORECASE,
 )
-_COPYRIGHT = regex.compile(
+# Only `prose_sentences` needs the long patterns, so reading a file does not wait for them.
+_compiled = cache(regex.compile)
+_COPYRIGHT = (
     r"\[?(?:(?:Abstract |Crown )?Copyright\b(?=:?\s*(?:©|\([Cc]\)|\(?\d{4}|Author|The Author|$))"
     r"|(?<!\p{L})[©Ⓒⓒ]|\([Cc]\)\s*(?:19|20)\d\d\b|(?:19|20)\d\d,? (?:Published by )?Elsevier\b"
     r"|Published by (?:Elsevier|Oxford|Wiley|John Wiley|Springer)|版权所有"
@@ -57,7 +60,7 @@ _SECTION = (
     r"|significance|summary|摘\s?要|目的|背景|方法|结果|结论|意义)"
 )
 _SECTIONS = rf"{_SECTION}(?:\s?(?:and|&|/|与|和)\s?{_SECTION})?"
-_SECTION_LABEL = regex.compile(
+_SECTION_LABEL = (
     rf"^(?:(?i:{_SECTIONS})\s?[:：]\s*|[【\[](?i:{_SECTIONS})[】\]]\s*"
     rf"|(?=\p{{Lu}})(?i:{_SECTIONS})\.?\s(?=\p{{Lu}}\p{{Ll}}|A\s))+"
 )
@@ -99,14 +102,14 @@ def prose_sentences(abstract: str) -> list[str]:
     sentences = []
     in_notice = False
     for sentence in split_sentences(strip_markup(abstract)):
-        if notice := _COPYRIGHT.search(sentence):
+        if notice := _compiled(_COPYRIGHT).search(sentence):
             in_notice = True
             sentence = sentence[: notice.start()].strip() or _after_notice(sentence)
         elif in_notice and _continues_notice(sentence):
             continue
         else:
             in_notice = False
-        sentence = _SECTION_LABEL.sub("", sentence)
+        sentence = _compiled(_SECTION_LABEL).sub("", sentence)
         if not is_placeholder(sentence):
             sentences.append(sentence)
     return sentences

@@ -55,7 +55,7 @@ class Scanner:
     def __init__(self, form: "TaggedFormat", others: "OtherFormats") -> None:
         self._tagger, self._has_last_tag = Tagger(form, others), bool(form.last_tag)
         self._wanted, self._empty = len(form.fields), dict.fromkeys(form.tags, "")
-        fields = [form.fields.get(tag, "") for tag in [*self._tagger.names, None]]
+        fields = [form.fields.get(tag, "") for tag in [*self._tagger.names, ""]]  # and any other
         self._names = np.array(fields, object)
         self._fields = np.array(list(map(fields.index, fields)))
         self._is_single = np.isin(fields, list(SINGLE_FIELDS - {"title"}))

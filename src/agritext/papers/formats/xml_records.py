@@ -14,9 +14,9 @@ from agritext.papers.formats.fields import Fields, Format, Records, report_unrea
 
 Element = Any  # of lxml, which has no type hints
 
-_CDATA = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
+_CDATA = r"!\[CDATA\[.*?(?:\]\]>|\Z)"
 _UNESCAPED = re.compile(
-    rf"({_CDATA})|&(?!(?:amp|lt|gt|quot|apos);)|<(?![/!?]|[^\W\d][\w:.-]*(?:\s[^<>]*|/)?>)"
+    rf"(<{_CDATA})|&(?!(?:amp|lt|gt|quot|apos);)|<(?![/!?]|[^\W\d][\w:.-]*(?:\s[^<>]*|/)?>)"
     r"|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]",
     re.DOTALL,
 )
@@ -26,7 +26,8 @@ _PREFIX = re.compile(r"[<\s](?!xml)([A-Za-z_][\w.-]{0,40}):[A-Za-z_][\w.-]{0,80}
 
 def xml_format(record: str, signature: str, describe: Callable[[Element], Fields]) -> Format:
     """A format from patterns for the name of a record's element and for the format's own mark."""
-    start = re.compile(rf"<(?:{record})(?=[\s>])|(<!--.*?(?:-->|\Z)|{_CDATA})", re.DOTALL)
+    # With one `<` in front of all, the search skips from tag to tag.
+    start = re.compile(rf"<(?:(?:{record})(?=[\s>])|(!--.*?(?:-->|\Z)|{_CDATA}))", re.DOTALL)
     end = re.compile(rf"</(?:{record})\s*>")
 
     def read(source: Source) -> Records:
