@@ -154,7 +154,6 @@ def named_files(tmp_path_factory, samples, english):
 def python_names(english, samples):
     """The variables that the Python examples leave to the reader."""
     return {
-        "QuestionClassifier": QuestionClassifier,  # which answers.md does not import
         "questions": english.questions[:40],
         "labels": english.labels[:40],
         "answers": english.answers[:40],

@@ -108,7 +108,6 @@ def become_mbart(folder):
         (drop_tokenizer, "no tokenizer files"),
         (keep_only_sentencepiece, "pip install sentencepiece"),
         (cut_weights, "deserializing"),
-        (pickle_weights, "no file named model.safetensors"),
         (become_mbart, "no decoder_start_token"),
     ],
 )
@@ -116,6 +115,15 @@ def test_a_model_that_would_write_noise_or_crash_is_refused(t5, tmp_path, spoil,
     spoil(t5)
     with pytest.raises(ValueError, match=reason):
         convert(t5, tmp_path / "converted")
+
+
+def test_pickled_weights_convert_but_a_pickle_with_code_does_not(t5, tmp_path):
+    pickle_weights(t5)
+    convert(t5, tmp_path / "converted")
+    assert (tmp_path / "converted" / "model.bin").exists()
+    torch.save({"shared.weight": print}, t5 / "pytorch_model.bin")
+    with pytest.raises(ValueError, match="Weights only load failed"):
+        convert(t5, tmp_path / "refused")
 
 
 def test_nobody_is_asked_whether_to_run_a_models_own_code(tmp_path, monkeypatch):

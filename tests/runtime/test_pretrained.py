@@ -167,16 +167,6 @@ def test_a_full_disk_is_not_blamed_on_the_network(hub, monkeypatch):
         fetch("test/tiny")
 
 
-def test_pickled_weights_are_neither_downloaded_nor_loaded(hub, tmp_path):
-    del hub.files["model.safetensors"]
-    for name, content in hub.files.items():
-        (tmp_path / name).write_bytes(content)
-    for model in ("test/tiny", tmp_path):
-        with pytest.raises(InputError, match=r"(?s)pickle.*save_pretrained"):
-            converted(model)
-    assert len(hub.requests) == 1
-
-
 def test_a_fingerprint_follows_the_content_and_not_the_place(tiny_t5, router, tmp_path):
     for folder, part in ((tiny_t5, "model.safetensors"), (router, "model.json")):
         copy = shutil.copytree(folder, tmp_path / folder.name, copy_function=shutil.copyfile)

@@ -71,3 +71,7 @@ def _print_aligned(rows: list[list[str]]) -> None:
     for row in rows:
         cells = (c + " " * (width - cell_len(c)) for c, width in zip(row, widths, strict=True))
         print("  ".join(cells).rstrip())
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

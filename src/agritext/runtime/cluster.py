@@ -14,7 +14,7 @@ from unittest.mock import patch
 import orjson
 
 from agritext.errors import InputError
-from agritext.runtime.jobs import Batches, Place, Result, Task, Worker, _key
+from agritext.runtime.jobs import Batches, Place, Result, Task, Worker, batch_key
 from agritext.runtime.machine import thread_count
 
 # Ray Data reads no stream from the driver, so it gets the input in windows. Actors start anew
@@ -56,7 +56,7 @@ class ModelActor:
     def _results(self, key: str, texts: list[Any]) -> list[Result]:
         if isinstance(self._worker, str):
             raise InputError(self._worker)
-        if _key(self._worker, texts).hex() != key:
+        if batch_key(self._worker, texts).hex() != key:
             raise InputError("its model, or its version of agritext, is not this machine's.")
         return self._worker.work(texts)
 

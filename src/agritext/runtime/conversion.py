@@ -46,14 +46,14 @@ def _short_reason() -> Iterator[None]:
 
 @_short_reason()
 def load_model(model_class: Any, folder: Path | str) -> Any:
-    """In float32, as T5 overflows in float16. Neither a pickle nor the model's own code is run."""
+    """In float32, as T5 overflows in float16. No code of the model or in a pickle is run."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     with seeded(0):
         model, report = model_class.from_pretrained(
             folder,
             dtype=torch.float32,
-            use_safetensors=True,
+            weights_only=True,
             trust_remote_code=False,
             output_loading_info=True,
         )

@@ -79,7 +79,7 @@ def results_for(
     batches = iter(lambda: list(islice(remaining, worker.batch_size)), [])
     while taken := list(islice(batches, window)):
         texts = [list(map(text_of, batch)) for batch in taken]
-        keys = [_key(worker, batch) for batch in texts]
+        keys = [batch_key(worker, batch) for batch in texts]
         results = {} if journal is None else _recall(journal, keys)
         missing = {key: batch for key, batch in zip(keys, texts, strict=True) if key not in results}
         for key, computed in compute(missing) if missing else ():
@@ -124,7 +124,7 @@ def _here(worker: Worker) -> Place:
     return Place(lambda batches: ((key, worker.work(texts)) for key, texts in batches.items()), 1)
 
 
-def _key(worker: Worker, texts: list[str | None]) -> bytes:
+def batch_key(worker: Worker, texts: list[str | None]) -> bytes:
     return hashlib.sha256(orjson.dumps([__version__, worker.identity, texts])).digest()
 
 

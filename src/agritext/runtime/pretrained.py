@@ -36,6 +36,7 @@ _SMALL_FILES = (
 _WEIGHT_SETS = (
     ("model.safetensors",),
     ("model-*.safetensors", "model.safetensors.index.json"),
+    ("pytorch_model.bin",),
 )
 
 
@@ -66,7 +67,7 @@ def fetch(name: str) -> Path:
 def source_folder(name: str) -> Path:
     """The Transformers folder that `name` is, or else that of the hub model of that name."""
     local = Path(name).expanduser()
-    return _without_pickles(local) if local.is_dir() else fetch(name.removeprefix("hf:"))
+    return local if local.is_dir() else fetch(name.removeprefix("hf:"))
 
 
 def converted(model: str | Path) -> Path:
@@ -80,7 +81,7 @@ def converted(model: str | Path) -> Path:
         return model
     if not (model / "config.json").is_file():
         raise InputError(f"{model}: expected a model folder, with config.json and its weights.")
-    return _convert_once(str(model), f"local--{_stamp(model)}", lambda: _without_pickles(model))
+    return _convert_once(str(model), f"local--{_stamp(model)}", lambda: model)
 
 
 def fingerprint(folder: Path) -> str:
@@ -119,7 +120,6 @@ def _download(name: str) -> Path:
 
     listing = model_info(name, timeout=_HUB_TIMEOUT_SECONDS).siblings or []
     files = [file.rfilename for file in listing if "/" not in file.rfilename]
-    _refuse_pickles(name, files)
     weights = _weight_files(files)
     if not weights or "config.json" not in files:
         raise ModelUnavailableError(f"{name} has no Transformers config and weights on the hub.")
@@ -142,20 +142,6 @@ def _obstacle(error: Exception) -> str:
     if isinstance(error, OSError) and error.errno:  # those of the network have no number
         return f"{error.strerror}, in {constants.HF_HUB_CACHE}. HF_HOME names another place."
     return str(error).strip().partition("\n")[0] or type(error).__name__
-
-
-def _refuse_pickles(name: str, files: Collection[str]) -> None:
-    if not _weight_files(files) and _matching(files, ["pytorch_model*.bin"]):
-        raise InputError(
-            f"{name}: expected weights as safetensors, found only a pickle, which can run code.\n"
-            "If you trust it, load it in Transformers, call save_pretrained(FOLDER) on the model "
-            "and on its tokenizer, and name that folder."
-        )
-
-
-def _without_pickles(folder: Path) -> Path:
-    _refuse_pickles(str(folder), _file_names(folder))
-    return folder
 
 
 def _matching(files: Collection[str], patterns: Collection[str]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from agritext.cli.options import Json, Seed
-from agritext.cli.output import print_json_lines
+from agritext.cli.output import counted, print_json_lines
 from agritext.cli.papers.options import FILES_HELP, with_table_options
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def convert(
 
     read = 0
 
-    def counted(papers: Iterable["Paper"]) -> Iterator["Paper"]:
+    def watched(papers: Iterable["Paper"]) -> Iterator["Paper"]:
         nonlocal read
         with progress("Converting", None) as advance:
             for read, paper in enumerate(papers, 1):
@@ -67,22 +67,18 @@ def convert(
                     advance(1000)
                 yield paper
 
-    papers: Iterable[Paper] = counted(iter_papers(files, **vars(reading)))
+    papers: Iterable[Paper] = watched(iter_papers(files, **vars(reading)))
     if merge:
         papers = _merged(papers)
     counts = write_papers(
         papers, output, to=to, shares=shares, seed=seed, published_pairs=published_pairs
     )
     if sum(counts.values()) != read:
-        logger.info("Read %s.", _records(read))
+        logger.info("Read %s.", counted(read, "record"))
     for path, count in counts.items():
-        logger.info("Wrote %s to %s.", _records(count), path)
+        logger.info("Wrote %s to %s.", counted(count, "record"), path)
     if as_json:
         print_json_lines([{"read": read, "written": {str(p): n for p, n in counts.items()}}])
-
-
-def _records(count: int) -> str:
-    return f"{count:,} record{'s' * (count != 1)}"
 
 
 def _merged(papers: Iterable["Paper"]) -> list["Paper"]:

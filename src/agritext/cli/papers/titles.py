@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from agritext.cli.options import DeviceOption, Json, Output, Ray, Threads
-from agritext.cli.output import echoed, print_json_lines, print_table
+from agritext.cli.output import counted, echoed, print_json_lines, print_table
 from agritext.cli.papers.options import FILES_HELP, MODEL_HELP, Beam, with_table_options
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def titles(
         else:
             print_table(["id", "generated"], _rows(record for _, record in titled))
     if output:
-        logger.info("Wrote %d records to %s.", total, output)
+        logger.info("Wrote %s to %s.", counted(total, "record"), output)
 
 
 def _rows(records: Iterable[dict[str, Any]]) -> Iterator[list[str]]:

@@ -13,7 +13,7 @@ from agritext.errors import InputError
 from agritext.papers.titles import wording
 from agritext.papers.titles.method import Sentences
 from agritext.papers.titles.subwords import Subwords
-from agritext.runtime.machine import Device, choose_device, thread_count
+from agritext.runtime.machine import Device, start_ctranslate2, thread_count
 from agritext.runtime.progress import progress
 
 _BATCH_HYPOTHESES = {"cpu": 16, "cuda": 256}
@@ -49,12 +49,25 @@ class Seq2SeqDecoder:
     ) -> None:
         """`model` is a converted model's folder, or its files."""
         self.settings = settings
-        place = choose_device(device, device != "cpu" and ctranslate2.get_cuda_device_count() > 0)
-        # Replicas share their weights, and one on each core beats one spread over all cores.
-        self._replicas = thread_count(threads) if place == "cpu" else 1
-        self.batch_hypotheses = _BATCH_HYPOTHESES[place]
-        is_folder = isinstance(model, Path)
-        name = str(model) if is_folder else "the model"
+        cores = thread_count(threads)
+        name = str(model) if isinstance(model, Path) else "the model"
+
+        def start(place: str) -> ctranslate2.Translator:
+            # On a GPU "auto" is float16, in which T5 overflows. "default" is as converted.
+            is_auto_on_gpu = place == "cuda" and settings.compute_type == "auto"
+            translator = ctranslate2.Translator(
+                name,
+                place,
+                compute_type="default" if is_auto_on_gpu else settings.compute_type,
+                # Replicas share their weights, and one on each core beats one over all cores.
+                inter_threads=cores if place == "cpu" else 1,
+                intra_threads=1,
+                files=None if isinstance(model, Path) else dict(model),
+            )
+            if place == "cuda":
+                translator.translate_batch([["a"]], max_decoding_length=1)
+            return translator
+
         learnt = None if isinstance(model, Path) else model.get(wording.FILE)
         self._wording = wording.Wording.from_bytes(learnt) if learnt else None
         try:
@@ -62,19 +75,16 @@ class Seq2SeqDecoder:
                 (model / _TOKENIZER).read_bytes() if isinstance(model, Path) else model[_TOKENIZER]
             )
             self._subwords = Subwords(tokenizer)
-            self._translator = ctranslate2.Translator(
-                name,
-                place,
-                compute_type=settings.compute_type,
-                inter_threads=self._replicas,
-                intra_threads=1,
-                files=None if is_folder else model,
-            )
+            self._translator = start_ctranslate2(device, start)
+        except InputError:
+            raise
         except Exception as error:  # tokenizers raises nothing more specific
             raise InputError(
                 f"{name}: expected an encoder-decoder model such as T5 ({error}).\n"
                 "If it is a damaged copy in the cache, delete the folder and run again."
             ) from None
+        self._replicas = self._translator.num_translators
+        self.batch_hypotheses = _BATCH_HYPOTHESES[self._translator.device]
 
     def knows(self, character: str) -> bool:
         return self._subwords.knows(character)
@@ -99,9 +109,13 @@ class Seq2SeqDecoder:
             progress("Trying other titles" if retry else "Writing titles", len(ordered)) as advance,
             ThreadPoolExecutor(self._replicas) as pool,
         ):
-            for decoded in pool.map(partial(self._decode_batch, beam=beam, retry=retry), batches):
-                titles.update(decoded)
-                advance(len(decoded))
+            decode = partial(self._decode_batch, beam=beam, retry=retry)
+            try:
+                for decoded in pool.map(decode, batches):
+                    titles.update(decoded)
+                    advance(len(decoded))
+            except RuntimeError as error:  # it has too few positions, or the GPU too little memory
+                raise InputError(f"The model could not write titles: {error}") from None
         return list(map(self._ranked, abstracts, (titles[source] for source in sources)))
 
     def _ranked(self, sentences: Sentences, titles: list[_Title]) -> list[str]:

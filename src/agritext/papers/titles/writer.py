@@ -100,10 +100,7 @@ def _pretrained_decoder(source: str | Path, threads: int | None, device: Device)
     try:
         folder = converted(source)
     except ModelUnavailableError as error:
-        raise ModelUnavailableError(
-            f"{error}\nRun this once with a network connection, "
-            "or use --model textrank, which needs no download."
-        ) from error
+        raise ModelUnavailableError(f"{error}\n--model textrank needs no download.") from error
     return Seq2SeqDecoder(folder, Seq2SeqSettings(), threads, device)
 
 

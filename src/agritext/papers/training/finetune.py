@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
@@ -22,8 +21,8 @@ from agritext.papers.titles.words import WORD, terms
 from agritext.papers.training.learner import Exported
 from agritext.papers.training.pairs import Pair, keep, length_floor
 from agritext.papers.training.settings import Pretrained
-from agritext.runtime.conversion import converted_files
-from agritext.runtime.pretrained import ModelUnavailableError, fetch
+from agritext.runtime.conversion import converted_files, load_model, load_tokenizer
+from agritext.runtime.pretrained import ModelUnavailableError, source_folder
 
 _NO_LABEL = -100
 # On a CPU the time is better spent on more records than on the lower layers' gradients.
@@ -142,24 +141,18 @@ def _unread_letters(title: str, source: str) -> set[int]:
 
 
 def _load(base: str) -> tuple[Any, Any]:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     try:
-        local = Path(base).expanduser()
-        folder = local if local.is_dir() else fetch(base.removeprefix("hf:"))
-        return (
-            transformers.AutoTokenizer.from_pretrained(folder),
-            transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32),
-        )
+        folder = source_folder(base)
     except ModelUnavailableError as error:
         raise InputError(f"{error}\n--preset lstm needs no download.") from None
-    except (OSError, ValueError) as error:
+    try:
+        return load_tokenizer(folder), load_model(transformers.AutoModelForSeq2SeqLM, folder)
+    except ValueError as error:
         raise _unsuitable(base, error) from None
 
 
-def _unsuitable(base: str, error: Exception) -> InputError:
-    reason = str(error).partition("\n")[0][:200]
-    return InputError(f"{base}: expected a Transformers model such as BART or T5 ({reason}).")
+def _unsuitable(base: str, error: ValueError) -> InputError:
+    return InputError(f"{base}: expected a Transformers model such as BART or T5 ({error}).")
 
 
 def _layers(stack: torch.nn.Module) -> torch.nn.ModuleList:
