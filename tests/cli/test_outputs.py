@@ -130,3 +130,9 @@ def test_a_pipe_is_not_replaced_by_a_file(run):
     os.mkfifo("pipe")
     assert "a pipe" in run("questions", "vectors", "router", "-o", "pipe", status=1).err
     assert Path("pipe").is_fifo()
+
+
+def test_a_folder_that_is_named_as_a_method_is_no_model(run):
+    for _ in range(2):
+        run("papers", "titles", "papers.csv", "--model", "lead", "-o", "lead/out.csv")
+    assert "Blast cut" in Path("lead/out.csv").read_text("utf-8")

@@ -77,3 +77,10 @@ def test_parquet_past_a_limit(tmp_path, cells, message):
 def test_a_sheet_drops_no_column_in_silence(tmp_path):
     with pytest.raises(InputError, match="16,384 columns"):
         write_table(tmp_path / "a.xlsx", [str(number) for number in range(16_385)], [])
+
+
+def test_a_categorical_columns_dictionary_counts_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 500_000)
+    questions = pyarrow.array([f"question {n}" for n in range(6000)]).dictionary_encode()
+    pyarrow.parquet.write_table(pyarrow.table({"question": questions}), tmp_path / "a.parquet")
+    assert len(list(read_table(tmp_path / "a.parquet", [QUESTION]).rows)) == 6000

@@ -190,6 +190,9 @@ def test_units_and_totals_are_no_records(read, caplog, above, below):
         ",Total,a,7",
         ",Total,,",
         "Total,why,,7",
+        "Total,,,",
+        ",,[Not Available],-",
+        ",,Total,7",
     ],
 )
 def test_a_row_that_may_be_a_record_is_kept(read, row):

@@ -213,3 +213,11 @@ def test_fast_on_real_calls_is_accurate_and_calibrated(shared_data):
     assert result["accuracy"] > 0.925
     assert result["calibration_error"] < 0.03
     assert 0.02 < result["unsure_share"] < 0.1
+
+
+def test_evaluation_matches_a_label_exactly_before_it_ignores_a_full_stop(fast, monkeypatch):
+    [label] = fast.predict(["rice blast"])
+    assert fast.evaluate(["rice blast"] * 3, [label, f"{label}.", f"{label}."])["accuracy"] == 1
+    both = [each if each == label else f"{label}." for each in fast.model.labels]
+    monkeypatch.setattr(fast.model, "labels", both)
+    assert fast.evaluate(["rice blast"] * 4, [label, *[f"{label}."] * 3])["accuracy"] == 0.25

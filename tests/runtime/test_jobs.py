@@ -147,7 +147,8 @@ def test_a_full_disk_leaves_the_earlier_file_whole(run, write_csv):
 def test_a_killed_ray_worker_loses_and_repeats_nothing(python, tmp_path):
     pytest.importorskip("ray.data")
     program = (
-        "import json, pathlib, psutil, sys; from tests.runtime.test_jobs import Shouting, open_job\n"
+        "import json, pathlib, psutil, sys\n"
+        "from tests.runtime.test_jobs import Shouting, open_job\n"
         "texts = [f't{n}' for n in range(90)] + ['die'] + [f'u{n}' for n in range(200)]\n"
         "with open_job(Shouting(pathlib.Path(sys.argv[1])), None, 'local', 2) as job:\n"
         "    started = str([child.cmdline() for child in psutil.Process().children()])\n"

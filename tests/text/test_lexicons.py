@@ -101,3 +101,11 @@ def test_the_real_thesauri_load(shared_data):
     agrovoc = read_synonyms(shared_data / "lexicons" / "agrovoc-en.tsv")
     assert any({"番茄", "西红柿"} <= set(group) for group in cilin)
     assert len(agrovoc) > 5000
+
+
+def test_links_inch_marks_and_commas_in_names_are_no_tables(file, tmp_path):
+    groups = [["maize", "corn"], ['6" pot', "15 cm pot", '6" tub'], ["app", "https://x.example"]]
+    assert read_synonyms(file("\n".join(map(", ".join, groups)))) == groups
+    terms = ["N,N-dimethylurea", "氮、磷、钾", "brown rust"]
+    (tmp_path / "terms.csv").write_text("\n".join(terms), "utf-8")
+    assert read_terms(tmp_path / "terms.csv") == terms

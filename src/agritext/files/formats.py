@@ -155,7 +155,11 @@ def _check_parquet_size(file: Any, source: str) -> None:
     # Those sizes count a repeated value once.
     size = 0
     for batch in file.iter_batches(_PARQUET_MEASURED_ROWS, use_threads=False):
-        size += batch.get_total_buffer_size()
+        # Each batch of a categorical column carries the whole dictionary.
+        size += sum(
+            (c.dictionary_decode() if hasattr(c, "dictionary_decode") else c).nbytes
+            for c in batch.columns
+        )
         limits.check_unpacked_size(size, source)
 
 

@@ -9,11 +9,19 @@ from typing import Any
 from agritext import __version__
 from agritext.errors import InputError
 from agritext.files.atomic import atomic_folder
-from agritext.files.paths import files_below, refuse_deleting_others
+from agritext.files.paths import refuse_deleting_others
 
 FORMAT_VERSION = 1
 
 _MANIFEST = "model.json"
+_PRETRAINED_FILES = (
+    "*config.json",
+    "tokenizer*",
+    "*vocab*",
+    "merges.txt",
+    "*.bin",
+    "*.safetensors",
+)
 
 
 def is_model_folder(path: Path) -> bool:
@@ -70,7 +78,7 @@ def model_files(model: str | Path | None) -> list[Path]:
         return []
     if is_model_folder(folder):
         return [folder / name for name in _own_files(folder)]
-    return files_below(folder)
+    return [path for pattern in _PRETRAINED_FILES for path in folder.glob(pattern)]
 
 
 def check_replaceable(path: Path) -> None:

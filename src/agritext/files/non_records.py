@@ -9,7 +9,7 @@ from agritext.files.cells import Row
 
 logger = logging.getLogger(__name__)
 
-_TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "合计", "总计", "小计", "共计"}
+_TOTALS = {"total", "totals", "grand total", "subtotal", "合计", "总计", "小计", "共计"}
 _FIGURE = re.compile(r"[-+$€£¥₹]?\s?\d[\d\s.,']*(?:[eE][-+]?\d+)?%?")
 _BRACKETED = r"[(\[（][^\d()\[\]（）][^()\[\]（）]{0,20}[)\]）]"
 _SYMBOL = (
@@ -24,14 +24,24 @@ def without_repeats_and_fences(rows: Iterator[Row], header: list[str]) -> Iterat
     return (row for row in rows if row.cells != fence and (row.cells != header or len(header) == 1))
 
 
-def without_units_and_totals(rows: Iterator[Row], text: int, source: str) -> Iterator[Row]:
-    """`text` is the position of the question or abstract."""
+def without_units_and_totals(
+    rows: Iterator[Row], text: int, names: list[int], source: str
+) -> Iterator[Row]:
+    """`text` is the position of the question or abstract, and `names` of a title or a label."""
+
+    def is_nameless(row: Row) -> bool:
+        return not any(character.isalpha() for place in names for character in row.cells[place])
+
     top = list(islice(rows, 2))
-    if len(top) == 2 and _holds_units(top[0].cells, top[1].cells, text):
+    if len(top) == 2 and is_nameless(top[0]) and _holds_units(top[0].cells, top[1].cells, text):
         logger.info("%s: row %d holds units, and is left out.", source, top.pop(0).number)
     for row in chain(top, rows):
         first = row.cells[0] or next(filter(None, row.cells), "")
-        if first.strip(" :：").lower() in _TOTALS and _holds_totals(row.cells, text):
+        if (
+            first.strip(" :：").lower() in _TOTALS
+            and is_nameless(row)
+            and _holds_totals(row.cells, text)
+        ):
             logger.info("%s: row %d holds totals, and is left out.", source, row.number)
         else:
             yield row
@@ -55,5 +65,5 @@ def _holds_totals(cells: list[str], text: int) -> bool:
     """Whether only numbers follow the row's first word."""
     figures = [cell for cell in cells if cell.strip()][1:]
     # In the text's own column, the word could be a question if the row is as full as any other.
-    has_gaps = 0 < len(figures) < len(cells) - 1
-    return all(map(_is_figure, figures)) and (has_gaps or not cells[text].strip())
+    has_gaps = len(figures) < len(cells) - 1
+    return bool(figures) and all(map(_is_figure, figures)) and (has_gaps or not cells[text].strip())

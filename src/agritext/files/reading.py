@@ -82,7 +82,9 @@ def read_table(
         logger.info("%s: the header is row %d.", source.name, grid.header.number)
     rows = non_records.without_repeats_and_fences(grid.rows, header)
     if is_made_by_hand and len(header) > 1:
-        rows = non_records.without_units_and_totals(rows, positions[columns[0].role], source.name)
+        text = positions[columns[0].role]
+        names = [positions[role] for role in ("title", "label") if role in positions]
+        rows = non_records.without_units_and_totals(rows, text, names, source.name)
     return Table(source.name, header, positions, rows, grid.has_header)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from agritext.errors import InputError
 from agritext.questions import metrics
-from agritext.questions.examples import Examples, cleaned, label_key
+from agritext.questions.examples import Examples, cleaned, label_key, loose_label_key
 from agritext.questions.storage import Model
 from agritext.text.units import question_keys
 
@@ -15,13 +15,16 @@ _WORST_MISTAKES = 25
 
 def evaluate(model: Model, examples: Examples, threads: int) -> dict[str, Any]:
     """The figures describe new questions; those that the model trained on are scored apart."""
-    examples = cleaned(examples)
+    examples = cleaned(examples, label_key)
     masked = examples.masked()
     if not len(examples):
         raise InputError("Expected rows with a question and a label, found none.")
-    known = {label_key(label): label for label in model.labels}
+    known = {key(label): label for key in (loose_label_key, label_key) for label in model.labels}
     pairs = set(zip(examples.labels, masked.labels, strict=True))
-    spelling = {label: known.get(label_key(label), shown) for label, shown in pairs}
+    spelling = {
+        label: known.get(label_key(label), known.get(loose_label_key(label), shown))
+        for label, shown in pairs
+    }
     truth = np.array([spelling[label] for label in examples.labels], object)
 
     confidence = model.router.confidence

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -228,11 +228,18 @@ def label_key(label: Label) -> str:
     return canonical(str(label))
 
 
-def label_spellings(labels: Iterable[Label | None]) -> list[list[Label]]:
-    """For each class its spellings, with or without a full stop, the commonest first."""
+def loose_label_key(label: Label) -> str:
+    """In training, a full stop makes no class either. Stored models may hold both spellings."""
+    return label_key(label).removesuffix(".").removesuffix("。")
+
+
+def label_spellings(
+    labels: Iterable[Label | None], key: Callable[[Label], str] = loose_label_key
+) -> list[list[Label]]:
+    """For each class its spellings, the commonest first."""
     spellings = defaultdict(list)
     for label, _ in Counter(label for label in labels if label is not None).most_common():
-        spellings[label_key(label).removesuffix(".").removesuffix("。")].append(label)
+        spellings[key(label)].append(label)
     return list(spellings.values())
 
 
@@ -241,7 +248,7 @@ def usable_rows(examples: Examples) -> list[int]:
     return [row for row, (question, label) in pairs if label is not None and question.strip()]
 
 
-def cleaned(examples: Examples) -> Examples:
+def cleaned(examples: Examples, key: Callable[[Label], str] = loose_label_key) -> Examples:
     """Only the rows with a question and a label, with one spelling for each label."""
     usable = examples.take(usable_rows(examples))
     unlabelled = examples.labels.count(None)
@@ -251,7 +258,7 @@ def cleaned(examples: Examples) -> Examples:
         logger.info("Left out %s rows with no question.", f"{empty:,}")
 
     merged = {}
-    for spellings in label_spellings(usable.labels):
+    for spellings in label_spellings(usable.labels, key):
         merged.update(dict.fromkeys(spellings, spellings[0]))
         if len(spellings) > 1:
             logger.info('The labels %s are one class, "%s".', _quoted(spellings), spellings[0])

@@ -38,8 +38,8 @@ def _short_reason() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        if isinstance(error, OSError) and error.errno:  # the disk's fault, not the model's
-            raise
+        if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno):
+            raise  # the machine's fault, not the model's
         reason = str(error).strip().partition("\n")[0][:_LONGEST_REASON]
         raise ValueError(reason or type(error).__name__) from error
 

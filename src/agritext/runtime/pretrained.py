@@ -1,11 +1,9 @@
 """Fetch pretrained models, and convert them once into the user's cache."""
 
-import glob
 import hashlib
 import json
 import logging
 import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Collection
@@ -173,8 +171,6 @@ def _convert_once(name: str, key: str, find_source: Callable[[], Path]) -> Path:
     with held:
         if not (target / "model.bin").is_file():
             source = find_source()
-            for killed_draft in target.parent.glob(f".*.{glob.escape(target.name)}"):
-                shutil.rmtree(killed_draft, ignore_errors=True)
             logger.info("Converting %s into %s. This happens once.", name, target)
             with progress(f"Converting {name}", None), atomic_folder(target) as draft:
                 _run_conversion(name, source, draft)

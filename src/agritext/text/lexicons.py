@@ -22,6 +22,8 @@ _LITERAL = re.compile(rf'"(.*)"@{_LANGUAGE_TAG}')  # as SPARQL exports a label
 # A comma between digits is part of a name, as in 2,4-D.
 _GROUP_SEPARATOR = re.compile(r"[\t;|，、；]|(?<!\d),|,(?!\d)")
 _QUOTED_CELL = re.compile(r'\s*"((?:[^"]|"")*)"\s*(?:[\t,;]|$)')
+_QUOTED_MEMBER = re.compile(r'(?<![^\t,;|]) *"([^"]*)" *(?![^\t,;|])')
+_CSV_SEPARATOR = re.compile(r"[\t;]|(?<!\d),|,(?!\d)")
 _JIEBA_ENTRY = re.compile(r"(\S+)\s+(?:\d+|(?:\d+\s+)?[a-z]{1,3})")
 
 
@@ -47,7 +49,9 @@ def _lines(source: Source) -> list[str]:
 def read_terms(path: str | Path) -> list[str]:
     """One term a line. A jieba dictionary (`稻瘟病 20 n`) loses its counts and tags."""
     source = Source(path)
-    terms = [term for line in _lines(source) if (term := _first_cell(line, source.suffix))]
+    lines = _lines(source)
+    has_columns = source.suffix == ".csv" and all(map(_CSV_SEPARATOR.search, lines))
+    terms = [term for line in lines if (term := _first_cell(line, has_columns))]
     entries = [_JIEBA_ENTRY.fullmatch(term) for term in terms]
     if sum(bool(entry and HAN.search(entry[1])) for entry in entries) > len(terms) / 2:
         terms = [entry[1] if entry else term for term, entry in zip(terms, entries, strict=True)]
@@ -56,11 +60,11 @@ def read_terms(path: str | Path) -> list[str]:
     return terms
 
 
-def _first_cell(line: str, suffix: str) -> str:
+def _first_cell(line: str, has_columns: bool) -> str:
     """A spreadsheet program quotes a term with a comma, and adds the columns beside it."""
     if quoted := _QUOTED_CELL.match(line):
         return quoted[1].replace('""', '"').strip()
-    cells = _GROUP_SEPARATOR.split(line) if suffix == ".csv" else line.split("\t")
+    cells = _CSV_SEPARATOR.split(line) if has_columns else line.split("\t")
     return cells[0].strip()
 
 
@@ -98,7 +102,10 @@ def read_concepts(path: str | Path) -> dict[str, list[str]]:
 
 def _labels_by_concept(source: Source, lines: list[str]) -> dict[str, list[str]]:
     """Each row has a URI and a label in either order, and may have the label's language."""
-    example = next(filter(None, (_CONCEPT_LINE.match(s) for s in lines if "://" in s)), None)
+    linked = [found for line in lines if "://" in line and (found := _CONCEPT_LINE.match(line))]
+    # A link after a name may be just one member of a plain group.
+    is_table = 2 * len(linked) > len(lines) or any(found[1] for found in linked)
+    example = linked[0] if is_table else None
     labels = defaultdict(list)
     for row in delimited_rows(source, example[1] or example[2]) if example else ():
         cells = [text for cell in row.cells if (text := cell.strip())]
@@ -127,7 +134,7 @@ def _plain_groups(lines: list[str]) -> list[list[str]]:
 
 def _quoted_and_other_cells(line: str) -> list[str]:
     """A quoted name keeps its commas, as in "N,N-dimethylurea"."""
-    parts = re.split(r'"([^"]*)"', line)
+    parts = _QUOTED_MEMBER.split(line)
     cells = (
         [part] if index % 2 else _GROUP_SEPARATOR.split(part) for index, part in enumerate(parts)
     )

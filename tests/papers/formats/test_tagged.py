@@ -162,9 +162,17 @@ def test_a_second_format_adds_nothing_to_the_records_of_the_first(read, caplog, 
     assert f"line {len(own.splitlines()) + 1}: another format" in caplog.text
 
 
-def test_a_bibtex_entry_in_a_note_cuts_no_record_short(read):
-    [paper] = read("TY  - JOUR\nN1  - Cite as\n@book{a,\nyear=2019}\nTI  - Oats\nER  - \n")
-    assert paper.title == "Oats"
+@pytest.mark.parametrize(
+    "record",
+    [
+        "TY  - JOUR\nN1  - Cite as\nQUOTED\nTI  - Oats\nER  - \n",
+        "TY  - JOUR\nTI  - Rye\nER  - \nQUOTED\nTI  - Oats\nER  - \n",
+        "%0 Book\n%Z Cite as\nQUOTED\n%T Oats\n",
+        "RT Book\nNO Cite as\nQUOTED\nT1 Oats\n",
+    ],
+)
+def test_a_bibtex_entry_in_a_note_cuts_no_record_short(read, record):
+    assert read(record.replace("QUOTED", "@book{a,\nyear=2019}"))[-1].title == "Oats"
 
 
 @pytest.mark.parametrize("first", ["{Reference Type}: Thesis", "SrcDatabase-来源库: 期刊"])

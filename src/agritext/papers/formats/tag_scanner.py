@@ -4,6 +4,7 @@ It also does what `strip_markup` does to nearly every value, which is to tidy th
 value that may need more goes through Python.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,6 +18,7 @@ from agritext.papers.formats.tag_lines import BLANK, LF, PADDING, Flags, Integer
 if TYPE_CHECKING:
     from agritext.papers.formats.tagged import OtherFormats, TaggedFormat
 
+_UNTAGGED = re.compile(rb"\s*[@<]")
 _FIELD_END = b"\t"
 _CHUNK = 32  # bytes
 _HEADS = np.tri(_CHUNK, k=-1, dtype=np.uint8) * np.uint8(0xFF)  # masks for a chunk's first bytes
@@ -66,8 +68,10 @@ class Scanner:
         """Unless `block` is complete, its last record is left for the next call."""
         text = bytearray().join((block, PADDING))
         lines = self._tagger.lines(text)
-        bounds = self._bounds(lines, is_complete)
-        items = self._items(lines, bounds)
+        # BibTeX and XML share no tag with this format, and a note may quote them.
+        others = [n for n in lines.foreign if not _UNTAGGED.match(text, int(lines.starts[n]))]
+        bounds = self._bounds(lines, others, is_complete)
+        items = self._items(lines, others, bounds)
         is_first = np.diff(items.records, prepend=-1) > 0
         numbers = items.records[is_first]
         first_lines = np.searchsorted(lines.starts, items.starts[is_first], "right") - 1
@@ -82,11 +86,11 @@ class Scanner:
         records = zip(first_lines.tolist(), rows, strict=True)
         return Scanned(records, lines.foreign, int(lines.starts[bounds[-1]]), bounds[-1])
 
-    def _bounds(self, lines: Lines, is_complete: bool) -> list[int]:
+    def _bounds(self, lines: Lines, others: list[int], is_complete: bool) -> list[int]:
         """A record ends at its last tag, at the first tag of the next, or at another format."""
-        first, foreign = self._tagger.first, set(lines.foreign)
+        first, foreign = self._tagger.first, set(others)
         is_mark = (lines.tags == first) | (lines.tags == self._tagger.last)
-        is_mark[lines.foreign] = True
+        is_mark[others] = True
         marks = np.flatnonzero(is_mark)
         is_filled = lines.values[marks] + 1 < lines.starts[marks + 1]
         is_after_blank = lines.starts[marks] - lines.starts[marks - 1] == 1
@@ -94,17 +98,18 @@ class Scanner:
         columns = marks, lines.tags[marks] == first, is_filled, is_after_blank
         for line, is_first, filled, after_blank in zip(*(c.tolist() for c in columns), strict=True):
             if line in foreign and is_open and self._has_last_tag:
-                continue  # a note may quote a BibTeX entry
+                continue  # a wrapped line may look like a first tag
             if not is_first or is_open or after_blank or bounds[-1] in foreign:
                 bounds.append(line)
             is_open = is_first and filled
         return [*bounds, len(lines.tags)] if is_complete else bounds
 
-    def _items(self, lines: Lines, bounds: list[int]) -> _Items:
+    def _items(self, lines: Lines, others: list[int], bounds: list[int]) -> _Items:
         """The values of the wanted tags, each with the lines that continue it."""
         is_start = lines.tags[: bounds[-1] + 1] >= 0
         if lines.foreign:
-            is_start[[line for line in bounds if line < len(is_start)]] = True
+            stops = bounds if self._has_last_tag else bounds + lines.foreign
+            is_start[[line for line in stops if line < len(is_start)]] = True
         tagged = np.flatnonzero(is_start)
         tags = np.repeat(lines.tags[tagged], np.diff(tagged, append=len(is_start)))
         tags = np.concatenate((np.full(len(is_start) - len(tags), -1), tags))
@@ -117,7 +122,7 @@ class Scanner:
         records = np.repeat(np.arange(len(bounds) - 1), np.diff(np.searchsorted(firsts, bounds)))
         ends = lines.starts[edges[wanted + 1]] - 1
         items = _Items(records, tags[firsts], lines.values[firsts], ends)
-        return items.at(~np.isin(bounds, lines.foreign)[records]) if lines.foreign else items
+        return items.at(~np.isin(bounds, others)[records]) if others else items
 
     def _best(self, items: _Items) -> _Items:
         """By record and field, the items of the field's best tag."""
