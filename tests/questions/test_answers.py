@@ -156,3 +156,15 @@ def test_dates_are_ordered_by_time_not_by_text(oldest_first):
 def test_an_ambiguous_order_of_day_and_month_is_pointed_out(caplog):
     moments(["01/02/2020", "02/01/2020"], "date")
     assert "either way" in caplog.text
+
+
+def test_one_question_is_answered_alike_without_starting_numba(fast, router, python):
+    question = "How do I control the aphids on my mustard and wheat?"
+    script = (
+        "import json, sys; from agritext import QuestionClassifier as Q\n"
+        "print(json.dumps(Q.load(sys.argv[1]).ask(sys.argv[2:])))\n"
+        "assert 'numba' not in sys.modules"
+    )
+    [asked], [compiled] = json.loads(python("-c", script, router, question)), fast.ask([question])
+    assert asked["matches"]
+    assert asked["matches"] == [pytest.approx(match, abs=2e-4) for match in compiled["matches"]]

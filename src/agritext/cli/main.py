@@ -16,6 +16,9 @@ from agritext.cli.output import printable
 from agritext.cli.serve import serve
 from agritext.errors import InputError
 
+# At Python's 700, looking for cycles among rows takes a quarter of a long `predict`.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
@@ -74,6 +77,7 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # Python would spend 0.3 s on collecting numba's objects
     logger, notes = logging.getLogger("agritext"), _Notes()
     logger.setLevel(logging.INFO)

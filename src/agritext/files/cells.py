@@ -7,6 +7,7 @@ import re
 from typing import Any, NamedTuple
 
 _FORMULA = re.compile(r"'*[\t\r]*[=+\-@]")
+_FORMULA_STARTS = frozenset("'\t\r=+-@")  # quicker than the pattern, for every cell
 _NUMBER = re.compile(r"[+-]?[\d.,]*(?:[eE][+-]?\d+)?%?")
 
 
@@ -57,7 +58,7 @@ def _looks_like_formula(text: str) -> bool:
 
 def guard_formula(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet program would run from a CSV file."""
-    return "'" + text if _looks_like_formula(text) else text
+    return "'" + text if text[:1] in _FORMULA_STARTS and _looks_like_formula(text) else text
 
 
 def unguard_formula(text: str) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 
 import numpy as np
 import regex
@@ -29,12 +31,13 @@ class RougeTokenizer:
     """rouge-score's tokens for English, a token a character for Chinese, words for the rest."""
 
     def __init__(self, stem: bool = True) -> None:
-        self._english = DefaultTokenizer(use_stemmer=stem)
+        # Word by word, as stemming takes longer than scoring.
+        self._english = cache(DefaultTokenizer(use_stemmer=stem).tokenize)
 
     def tokenize(self, text: str) -> list[str]:
         tokens: list[str] = []
         for index, part in enumerate(_OTHER_SCRIPTS.split(text)):
-            tokens += [part.casefold()] if index % 2 else self._english.tokenize(part)
+            tokens += [part.casefold()] if index % 2 else chain(*map(self._english, part.split()))
         return tokens
 
 

@@ -11,6 +11,8 @@ Corpus = Literal["Rand", "Q", "Q_A", "Q_B", "Q_A_B"]
 Preset = Literal["fast", "accurate", "paper"]
 
 _TUNED_ROWS = 15_000
+# On noisy labels the SVM takes hundreds of passes to settle, which change one answer in a thousand.
+_USEFUL_SVM_PASSES = 25
 
 
 @dataclass(frozen=True)
@@ -60,16 +62,16 @@ class Settings:
 
     def sized_for(self, rows: int) -> "Settings":
         """The noise that keeps a network from learning a small file by heart blurs a large one."""
-        scale = round((rows / _TUNED_ROWS) ** 0.5)
-        if not self.calms_with_size or scale < 2:
+        if not self.calms_with_size:
             return self
+        scale = max(1, round((rows / _TUNED_ROWS) ** 0.5))
         return replace(
             self,
             batch_size=self.batch_size * scale,
             keep_rate=1 - (1 - self.keep_rate) / scale,
             label_smoothing=self.label_smoothing / scale,
             adversarial_step=self.adversarial_step / scale,
-            svm_passes=max(10, self.svm_passes // scale**3),
+            svm_passes=min(_USEFUL_SVM_PASSES, max(10, self.svm_passes // scale**3)),
         )
 
 

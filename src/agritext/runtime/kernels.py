@@ -35,15 +35,16 @@ def helper(function: Function) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Mark a loop whose work grows with the length of its first argument."""
+    """Mark a loop whose work grows with its first argument: an array's length, or a number."""
     compiled = functools.cache(lambda: _compile(function))
 
     @functools.wraps(function)
     def run(*arguments: Any) -> Any:
         global _interpreted
         if _interpreted < _INTERPRETED_IN_ALL:
-            if len(arguments[0]) <= _SMALL_CALL:
-                _interpreted += len(arguments[0])
+            size = arguments[0] if isinstance(arguments[0], int) else len(arguments[0])
+            if size <= _SMALL_CALL:
+                _interpreted += size
                 with np.errstate(over="ignore"):  # hashes wrap around on purpose
                     return function(*arguments)
             stop_interpreting()

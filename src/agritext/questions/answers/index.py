@@ -18,6 +18,7 @@ from agritext.text.units import index_terms
 # Candidates come from this many postings at most; each is then scored in full.
 _MOST_POSTINGS = 30_000
 _HISTOGRAM_BINS = 256
+_POSTINGS_A_UNIT_OF_WORK = 40  # so that one question is answered before numba could start
 
 EVERYTHING: Flags = np.zeros(0, np.bool_)
 """In place of a flag for each row or question: all are allowed."""
@@ -101,10 +102,12 @@ class QuestionIndex:
         values = _unit_vectors(found, frequencies, len(self.by_question.offsets) - 1)
         by_text = np.argsort(found.texts[known], stable=True)
         queries = Sparse.of(found.texts[known], numbers[known], values[known], by_text, len(texts))
+        postings = int(frequencies.sum())
+        read = postings if len(allowed) else min(postings, len(texts) * most_postings)
         with _scratch(max(len(self.by_question.offsets), len(offsets))) as scratch:
-            # The first argument tells a kernel how much work to expect. Plain arrays, because
-            # numba takes longer to recognise a named tuple than to search for one question.
+            # Plain arrays: numba takes longer to recognise a named tuple than to search once.
             return _search(
+                read // _POSTINGS_A_UNIT_OF_WORK + len(texts) * count,
                 self.by_feature.columns,
                 offsets,
                 self.by_feature.values,
@@ -130,6 +133,7 @@ def _unit_vectors(found: Features, frequencies: Integers, questions: int) -> Flo
 
 @kernel
 def _search(
+    work: int,  # for `kernel`
     postings: Integers,
     posting_offsets: Integers,
     posting_values: Floats,
