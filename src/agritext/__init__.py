@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from agritext.papers.training.trainer import train_titles
     from agritext.questions.classifier import QuestionClassifier
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "InputError",
     "QuestionClassifier",
