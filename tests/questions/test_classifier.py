@@ -87,15 +87,8 @@ def test_fast_learns_a_synonym_that_no_question_has(english):
     ]
 
 
-def test_a_saved_model_scores_the_same_without_the_training_libraries(classifier, tmp_path, python):
-    classifier.save(tmp_path / "model")
-    script = (
-        "import json, sys; from agritext import QuestionClassifier as Q\n"
-        "print(json.dumps(Q.load(sys.argv[1], threads=1).predict_proba(sys.argv[2:]).tolist()))\n"
-        "assert not {'torch', 'gensim', 'transformers', 'sklearn', 'numba'} & set(sys.modules)"
-    )
-    loaded = json.loads(python("-c", script, tmp_path / "model", *NEW))
-    assert loaded == pytest.approx(classifier.predict_proba(NEW), abs=1e-5)
+def test_a_saved_model_scores_the_same_without_the_training_libraries(classifier, check_saved):
+    check_saved(classifier, NEW, without=["torch", "gensim", "transformers", "sklearn", "numba"])
 
 
 def test_prediction_works_where_kernels_cannot_be_cached(router, python):

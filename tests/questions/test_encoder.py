@@ -1,4 +1,3 @@
-import json
 import pickle
 
 import pytest
@@ -31,15 +30,8 @@ def test_the_int8_encoder_alone_has_learnt_the_classes(accurate, english):
     assert (accurate.classes_[logits.argmax(axis=1)] == english.labels).mean() > 0.9
 
 
-def test_it_predicts_from_its_folder_alone_without_pytorch(accurate, tmp_path, python):
-    accurate.save(tmp_path / "model")
-    script = (
-        "import json, sys; from agritext import QuestionClassifier as Q\n"
-        "print(json.dumps(Q.load(sys.argv[1]).predict_proba(sys.argv[2:]).tolist()))\n"
-        "assert not {'torch', 'transformers', 'huggingface_hub'} & set(sys.modules)"
-    )
-    loaded = json.loads(python("-c", script, tmp_path / "model", *QUESTIONS))
-    assert loaded == pytest.approx(accurate.predict_proba(QUESTIONS), abs=1e-5)
+def test_it_predicts_from_its_folder_alone_without_pytorch(accurate, check_saved):
+    check_saved(accurate, QUESTIONS, without=["torch", "transformers", "huggingface_hub"])
 
 
 def test_scores_do_not_depend_on_the_batch(accurate, english):

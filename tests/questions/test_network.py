@@ -125,7 +125,8 @@ def test_folded_members_give_the_mean_of_their_logits():
 
 
 def test_only_fast_calms_down_and_only_on_large_files():
-    assert (FAST.sized_for(20_000), PAPER.sized_for(250_000)) == (FAST, PAPER)
+    assert FAST.sized_for(20_000) == replace(FAST, svm_passes=25)
+    assert PAPER.sized_for(250_000) == PAPER
     large = FAST.sized_for(250_000)
     assert (large.batch_size, large.adversarial_step, large.keep_rate) == (256, 0.0625, 0.95)
 

@@ -109,7 +109,7 @@ def output_of(process):
 
 
 def test_processes_that_start_together_convert_once_and_later_ones_stay_offline(hub, tmp_path):
-    killed_draft = tmp_path / "cache" / "models" / ".0badc0de.test--tiny--int8"
+    killed_draft = tmp_path / "cache" / "models" / ".999999999-0badc0de.test--tiny--int8"
     killed_draft.mkdir(parents=True)
     noisy = "import logging; logging.basicConfig(level='INFO')" + CONVERT
     runs = [(p.communicate(timeout=300), p) for p in [start("-c", noisy), start("-c", noisy)]]
