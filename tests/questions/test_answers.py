@@ -159,8 +159,8 @@ def test_an_ambiguous_order_of_day_and_month_is_pointed_out(caplog):
     assert "either way" in caplog.text
 
 
-def test_one_question_is_answered_alike_without_starting_numba(fast, router, python):
-    question = "How do I control the aphids on my mustard and wheat?"
+def test_one_question_is_answered_alike_without_starting_numba(fast, router, english, python):
+    question = f"{english.questions[0]} Please help."
     script = (
         "import json, sys; from agritext import QuestionClassifier as Q\n"
         "print(json.dumps(Q.load(sys.argv[1]).ask(sys.argv[2:])))\n"
