@@ -17,13 +17,13 @@ from tests.papers.training import toy
 ABSTRACT = toy.english("lime", "barley", "Zx7").abstract
 
 
-def write(name, settings, steps, words):
+def write(name, settings, steps, words, papers=100):
     folder = Path(__file__).parent.resolve() / f"v{FORMAT_VERSION}-titles-{name}"
     if folder.exists():
         return
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         toy.write_bart(Path("tiny-bart"))
-        train_titles(toy.corpus(100), folder, settings, max_steps=steps, threads=1)
+        train_titles(toy.corpus(papers), folder, settings, max_steps=steps, threads=1)
     shutil.rmtree(folder / "tensorboard")
     [title] = TitleWriter.load(folder).unchecked().write([ABSTRACT])
     expected = {"abstract": ABSTRACT, "opening": " ".join(title.split()[:words])}
@@ -35,3 +35,4 @@ if __name__ == "__main__":
     write("lstm", toy.small("lstm"), 100, 13)
     write("paper", toy.small("paper"), 300, 2)
     write("finetune", toy.small_finetune("tiny-bart"), 200, 2)
+    write("wording", toy.small_finetune("tiny-bart"), 200, 2, papers=230)

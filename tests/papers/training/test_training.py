@@ -259,7 +259,7 @@ def test_batches_cover_each_epoch_and_go_on_from_any_place(rows, size, position)
     assert next(batches.starting_at(position)) == whole[position]
 
 
-@pytest.mark.parametrize("name", ["lstm", "paper", "finetune"])
+@pytest.mark.parametrize("name", ["lstm", "paper", "finetune", "wording"])
 def test_released_title_models_still_write_the_same(name):
     folder = Path(__file__).parents[2] / "models" / f"v1-titles-{name}"
     expected = json.loads(folder.with_suffix(".json").read_text("utf-8"))

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -65,3 +66,12 @@ def test_words_that_the_source_lacks_count_for_less_in_the_loss(tiny_bart):
 
     plain = FineTuner(replace(settings, unread_weight=1), "cpu")
     assert plain.loss([plain.example(pair)], None) != tuner.loss([example], None)
+
+
+def test_a_released_wording_still_means_the_same():
+    stored = Path(__file__).parents[2] / "models" / "v1-titles-wording" / "wording.safetensors"
+    paper = toy.english("lime", "barley", "Zx7")
+    expected = Wording.from_bytes(stored.read_bytes()).expected_rouge(
+        prose_sentences(paper.abstract), [paper.title, "Farmers may gain from oat"]
+    )
+    assert expected == pytest.approx([1.733, 0.0018], abs=1e-3)

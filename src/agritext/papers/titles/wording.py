@@ -2,6 +2,8 @@
 
 It is learnt in seconds from all the training papers and whole abstracts, of which a fine-tuned
 model has time for only a part. So it can tell which of that model's titles is best.
+
+Model folders store its keys and weights: a change to the phrases or features needs a new format.
 """
 
 import warnings
