@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -140,6 +141,8 @@ def test_a_resumed_run_ends_as_an_unbroken_one(preset, tiny_bart, tmp_path, monk
         train("broken")
     with pytest.raises(InputError, match="other papers"):
         train("broken", resume=True, seed=1)
+    # TensorBoard reads its files by name: the second, then a count in which 10 comes before 9.
+    time.sleep(1 - time.time() % 1)
     assert train("broken", resume=True) == unbroken
     assert steps[6] >= 4
     assert [event.step for event in board(tmp_path / "broken").Scalars("loss/training")] == [
