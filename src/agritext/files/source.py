@@ -20,7 +20,16 @@ logger = logging.getLogger(__name__)
 
 _GZIP_START = b"\x1f\x8b"
 _HIGHEST_GZIP_RATIO = 1032
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+_ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "gb18030",
+    "cp1252",
+)
 _ENCODING_SAMPLE_BYTES = 16_000_000
 # Left out of the sample, as much English outweighs a little GBK. An even length spares UTF-16.
 _AMID_ASCII = re.compile(rb"(?<=[ -~]{8})(?:[\t\n\r -~]{32}){1,64}(?=[ -~]{8})")
@@ -50,10 +59,6 @@ class _Unpacked(io.RawIOBase):
     def close(self) -> None:
         self._packed.close()
         super().close()
-
-
-def _capped_lines(text: IO[str]) -> Iterator[str]:
-    return iter(partial(text.readline, limits.CELL_CHARACTERS + 1), "")
 
 
 class Source:
@@ -109,7 +114,7 @@ class Source:
         found = chardet.detect(
             _AMID_ASCII.sub(b"", self.read(_ENCODING_SAMPLE_BYTES)),
             max_bytes=_ENCODING_SAMPLE_BYTES,
-            include_encodings=("ascii", *_ENCODINGS),
+            include_encodings=_ENCODINGS,
             no_match_encoding="utf-8",
         )["encoding"]
         if found is None:
@@ -125,7 +130,8 @@ class Source:
     def lines(self) -> Iterator[str]:
         """The lines with their endings, without byte-order marks."""
         with self._text(newline="") as text:
-            for number, line in enumerate(_capped_lines(text), 1):
+            capped = iter(partial(text.readline, limits.CELL_CHARACTERS + 1), "")
+            for number, line in enumerate(capped, 1):
                 if len(line) > limits.CELL_CHARACTERS:
                     limits.check_record_size(len(line), self.name, number)
                 yield line.lstrip("\ufeff")
