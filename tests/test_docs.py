@@ -76,11 +76,11 @@ def home(tmp_path_factory):
     for name in (ENGLISH, MULTILINGUAL):
         converted = home / "cache/models" / f"{name.replace('/', '--')}--int8"
         shutil.copytree(MODELS / "v1-accurate/encoder", converted)
-    bart = home / "cache/hub/models--facebook--bart-base"
+    base = home / "cache/hub/models--google--flan-t5-base"
     for folder in ("refs", "snapshots"):
-        (bart / folder).mkdir(parents=True)
-    (bart / "refs/main").write_text("tiny")
-    toy.write_bart(bart / "snapshots/tiny")
+        (base / folder).mkdir(parents=True)
+    (base / "refs/main").write_text("tiny")
+    toy.write_bart(base / "snapshots/tiny")
     return home
 
 

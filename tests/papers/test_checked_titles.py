@@ -197,3 +197,44 @@ def test_no_abstract_or_model_output_breaks_the_step(abstract, written):
     suggestion = suggest(written, abstract=f"{ABSTRACT} {abstract}")
     assert suggestion.generated
     assert "<unk>" not in suggestion.generated
+
+
+@pytest.mark.parametrize(
+    "title", ["Grain yield of hybrids (B. vulgaris", 'Grain yield of "hybrids']
+)
+def test_a_title_closes_its_brackets(title):
+    fine = "The hybrids’ grain yield (B. vulgaris)"
+    assert suggest(title, fine).generated == fine
+
+
+@pytest.mark.parametrize(
+    ("title", "fault"),
+    [
+        ("氮肥在水稻栽培中的应用", None),
+        ("水稻产量的非线性模型", None),
+        ("氮肥水稻栽培中的应用", "a broken phrase"),
+        ("水稻栽培的与产量", "a broken phrase"),
+        ("水稻栽培研究综述", "a review that the abstract is not"),
+        ("氮肥显著提高水稻产量", "a claim that the abstract lacks"),
+        ("水稻产量的线性模型", "a lost negation"),
+        ("“水稻产量的非线性模型", "an open bracket"),
+    ],
+)
+def test_a_chinese_title_is_whole_and_says_no_more_than_its_abstract(title, fault):
+    abstract = "研究了氮肥在水稻栽培中的应用,建立了水稻产量的非线性模型。氮肥未显著提高水稻产量。"
+    assert TitleCheck(abstract, lambda word: False).fault(title) == fault
+
+
+@pytest.mark.parametrize(
+    ("title", "is_right"),
+    [
+        ("Stem rust in a wheat barley line", False),
+        ("Stem rust in wheat and barley", True),
+        ("Stem rust in the cereal barley", True),
+    ],
+)
+def test_two_crops_are_not_run_into_one(title, is_right):
+    abstract = (
+        "Stem rust threatens wheat and barley. We mapped resistance in a line of that cereal."
+    )
+    assert (suggest(title, abstract=abstract).generated == title) == is_right

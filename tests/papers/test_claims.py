@@ -48,6 +48,7 @@ def suggest(*titles, candidates=1):
         ("HvQ7 Regulates Frost Tolerance", True),
         ("HvQ7 enhances frost tolerance in barley", False),
         ("HvQ7 reduces frost tolerance in tobacco", False),
+        ("HvT9 functions to transport zinc in barley", False),
         ("HvT9 interacts with HvM4", True),
         ("HvR2 interacts with HvM4", False),
         ("Knockout of HvR2 reduces root length", True),
@@ -68,7 +69,12 @@ def test_a_claim_needs_the_same_subject_organism_direction_and_negation(title, i
 
 @pytest.mark.parametrize(
     "title",
-    ["Weed control methods in maize", "Lime to improve grain weight", "Yield increase in barley"],
+    [
+        "Weed control methods in maize",
+        "Lime to improve grain weight",
+        "Yield increase in barley",
+        "Zinc transport genes of barley",
+    ],
 )
 def test_a_title_that_names_its_study_claims_nothing(title):
     assert claim_of(title) is None

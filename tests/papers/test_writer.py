@@ -111,6 +111,23 @@ def test_an_english_model_leaves_chinese_to_the_phrases(small):
     assert small.suggest([CHINESE], 3) == TitleWriter.load("phrases").suggest([CHINESE], 3)
 
 
+def test_a_chinese_file_needs_no_download(run, write_csv, monkeypatch):
+    monkeypatch.setattr("agritext.papers.titles.writer.converted", pytest.fail)
+    file = write_csv("zh.csv", [("title", "abstract"), ("甲", CHINESE), ("乙", "")])
+    records = run("papers", "titles", file, "--json").records
+    assert [record["method"] for record in records] == ["phrases", None]
+
+
+def test_quick_reads_less_and_is_checked_all_the_same(small, monkeypatch):
+    monkeypatch.setattr("agritext.papers.titles.writer.DEFAULT_MODEL", SMALL_MODEL)
+    quick = TitleWriter.load("quick", device="cpu")
+    found = quick.suggest([GLUCAN, SPANISH, CHINESE])
+    assert [each.method for each in found] == ["quick", "key sentence", "phrases"]
+    assert "β-glucan" in found[0].generated
+    read, whole = (w._method.decoder.source_tokens([MULCH, GENE] * 9) for w in (quick, small))
+    assert 2 * len(read) < len(whole)
+
+
 def test_text_from_a_pdf_gives_the_same_title(writer):
     pasted = MULCH.replace("sorghum", "sor-\nghum").replace("tested", "test-\r\ned")
     assert writer.suggest([pasted], 2) == writer.suggest([MULCH], 2)

@@ -77,18 +77,30 @@ class SentenceEncoder:
 
         `advance` is told how many more texts are done.
         """
-        import ctranslate2
-
         token_ids = [self._tokenizer.encode(without_surrogates(text)).ids for text in texts]
         means = np.zeros((len(texts), self._width), np.float32)
 
         def encode(batch: list[int]) -> None:
-            states = self._model.forward_batch([token_ids[n] for n in batch]).last_hidden_state
-            means[batch] = np.array(states.to_device(ctranslate2.Device.cpu)).mean(axis=1)
+            means[batch] = self._states([token_ids[n] for n in batch]).mean(axis=1)
             advance(len(batch))
 
         run_side_by_side(encode, _batches_of_equal_length(token_ids), self.threads)
         return means
+
+    def encode_words(self, words: Sequence[str]) -> Floats:
+        """[words, hidden size]: the mean of each word's tokens; zeros past the limit."""
+        encoding = self._tokenizer.encode(
+            list(map(without_surrogates, words)), is_pretokenized=True
+        )
+        owners = np.array([-1 if word is None else word for word in encoding.word_ids])
+        owns = (np.arange(len(words))[:, None] == owners).astype(np.float32)
+        return owns @ self._states([encoding.ids])[0] / owns.sum(axis=1, keepdims=True).clip(min=1)
+
+    def _states(self, token_ids: list[list[int]]) -> Floats:
+        import ctranslate2
+
+        states = self._model.forward_batch(token_ids).last_hidden_state
+        return np.array(states.to_device(ctranslate2.Device.cpu))
 
 
 def _batches_of_equal_length(token_ids: Sequence[Sequence[int]]) -> list[list[int]]:

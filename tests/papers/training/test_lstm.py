@@ -57,7 +57,8 @@ def test_beam_width_one_is_greedy_decoding_token_for_token(lstm):
         assert chances.sum().item() == pytest.approx(1, abs=1e-4)
         chances[UNKNOWN_ID] = 0
         title.append(chances.argmax().item())
-    assert beam_search(network, [source], 1, False, "cpu") == [[title[:-1]]]
+    [[(_, found)]] = beam_search(network, [source], 1, False, "cpu")
+    assert found == title[:-1]
 
 
 def test_candidates_differ(lstm):

@@ -46,7 +46,7 @@ def write_corpus(write_csv, papers):
     )
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", toy.ENGLISH_PRESETS)
 def test_each_preset_learns_and_keeps_its_best_step(trained, preset):
     training = facts(trained(preset))
     losses = dict(training["validation_losses"])
@@ -60,7 +60,7 @@ def test_tensorboard_has_the_lstms_graph(trained):
     assert any("LSTMCell" in node.name for node in board(trained("paper")).Graph().node)
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", toy.ENGLISH_PRESETS)
 def test_a_copied_folder_works_without_its_curves_but_not_when_cut_off(trained, preset, tmp_path):
     copy = shutil.copytree(trained(preset), tmp_path / "copy")
     shutil.rmtree(copy / "tensorboard")
@@ -86,7 +86,7 @@ def test_each_job_refuses_the_others_folder(trained, router):
         QuestionClassifier.load(trained("lstm"))
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", toy.ENGLISH_PRESETS)
 def test_an_english_model_gives_a_chinese_abstract_its_phrases(trained, preset):
     [suggestion] = TitleWriter.load(trained(preset)).suggest(
         [toy.chinese("氮肥", "水稻", "").abstract]
@@ -106,13 +106,30 @@ def test_a_fine_tuned_model_writes_without_torch(trained, python):
 
 
 def test_fine_tuning_that_does_harm_gives_back_the_base(tiny_bart, tmp_path, caplog):
-    for name, rate in (("harmed", 50), ("untouched", 0)):
+    for name, rate in (("harmed", 300), ("untouched", 0)):
         train_titles(
             toy.corpus(30), tmp_path / name, toy.small_finetune(tiny_bart, rate), max_steps=5
         )
     assert facts(tmp_path / "harmed")["best_step"] == 0
     assert len({path.read_bytes() for path in tmp_path.glob("*/model.bin")}) == 1
     assert "did not help" in caplog.text
+
+
+def test_each_matrix_moves_in_proportion_to_its_size(tiny_bart, tmp_path, monkeypatch):
+    def learn(self, *arguments, real=loop.Loop._learn):
+        before = {name: weights.detach().clone() for name, weights in self._weights.items()}
+        loss = real(self, *arguments)
+        for name, old in before.items():
+            if name.endswith(("fc1.weight", "final_layer_norm.weight")):
+                step = (self._weights[name] - old).abs().max() / old.square().mean().sqrt()
+                shares.append(step.item())
+        return loss
+
+    shares = []
+    monkeypatch.setattr(loop.Loop, "_learn", learn)
+    train_titles(toy.corpus(20), tmp_path / "m", toy.small_finetune(tiny_bart), max_steps=1)
+    assert len(shares) == 2
+    assert shares[0] == pytest.approx(shares[1], rel=0.05)
 
 
 def test_a_lower_loss_with_a_lower_rouge_gives_back_the_base_too(tiny_bart, tmp_path, monkeypatch):
@@ -128,7 +145,7 @@ def test_a_lower_loss_with_a_lower_rouge_gives_back_the_base_too(tiny_bart, tmp_
     assert (tmp_path / "m" / "model.bin").read_bytes() == models[0] != models[1]
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", toy.ENGLISH_PRESETS)
 def test_a_resumed_run_ends_as_an_unbroken_one(preset, tiny_bart, tmp_path, monkeypatch):
     settings = toy.small_finetune(tiny_bart) if preset == "finetune" else toy.small(preset)
 
@@ -215,7 +232,7 @@ def test_it_stops_at_the_time_limit_with_a_usable_model(tmp_path, monkeypatch):
     assert TitleWriter.load(tmp_path / "m").write([UNSEEN.abstract])[0]
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", toy.ENGLISH_PRESETS)
 def test_it_learns_in_bfloat16(preset, tiny_bart, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "has_bfloat16", lambda device: True)
     settings = toy.small_finetune(tiny_bart) if preset == "finetune" else toy.small(preset)
@@ -223,7 +240,7 @@ def test_it_learns_in_bfloat16(preset, tiny_bart, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", toy.ENGLISH_PRESETS)
 def test_it_learns_and_writes_on_cuda(preset, tiny_bart, tmp_path):
     settings = toy.small_finetune(tiny_bart) if preset == "finetune" else toy.small(preset)
     kept = train_titles(toy.corpus(200), tmp_path / "m", settings, max_steps=40, device="cuda")
@@ -262,7 +279,10 @@ def test_the_command_names_what_is_wrong(run, write_csv, tiny_bart):
     short = [replace(paper, title="Short title") for paper in toy.corpus(9)]
     assert "published filter" in refusal(short, "--preset", "paper")
     assert "at least 4" in refusal(short, "--preset", "lstm")
-    assert "--preset lstm" in refusal(toy.corpus(9, toy.chinese), "--base", tiny_bart)
+    assert "--preset chinese" in refusal(toy.corpus(9, toy.chinese), "--base", tiny_bart)
+    assert "not in Chinese" in refusal(toy.corpus(9), "--preset", "chinese")
+    as_bert = "--preset", "chinese", "--base", tiny_bart
+    assert "it is a bart" in refusal(toy.corpus(9, toy.chinese), *as_bert)
     assert "--base is for finetune" in refusal(short, "--preset", "lstm", "--base", "x")
     assert "above 0" in refusal(short, "--max-minutes", "0")
     assert "BART or T5" in refusal(toy.corpus(9), "--base", ".")

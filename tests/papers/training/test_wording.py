@@ -41,7 +41,6 @@ def test_a_model_of_enough_papers_ranks_its_titles_by_their_wording(
     tiny_bart, tmp_path, monkeypatch
 ):
     train_titles(toy.corpus(230), tmp_path / "m", toy.small_finetune(tiny_bart), max_steps=60)
-    writer = TitleWriter.load(tmp_path / "m").unchecked()
     abstract = toy.english("lime", "oat", "Kq7").abstract
 
     def ranked(sign):
@@ -49,6 +48,7 @@ def test_a_model_of_enough_papers_ranks_its_titles_by_their_wording(
             return [sign * 100 * len(title) for title in titles]
 
         monkeypatch.setattr(Wording, "expected_rouge", by_length)
+        writer = TitleWriter.load(tmp_path / "m").unchecked()
         return [len(title) for title in writer.suggest([abstract], 4)[0].candidates]
 
     assert ranked(1) == sorted(ranked(1), reverse=True) != ranked(-1) == sorted(ranked(-1))

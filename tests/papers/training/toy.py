@@ -10,6 +10,7 @@ from tokenizers import ByteLevelBPETokenizer
 from agritext.papers.record import Paper
 from agritext.papers.titles.training.settings import PRESETS, Pretrained
 
+ENGLISH_PRESETS = ["finetune", "lstm", "paper"]
 INPUTS = ["mulch", "lime", "compost", "shade", "zinc", "biochar", "drainage", "pruning"]
 CROPS = ["sorghum", "barley", "cassava", "millet", "lentil", "potato", "oat", "cowpea"]
 CHINESE_INPUTS = ["氮肥", "灌溉", "密度", "温度", "光照", "地膜"]
@@ -48,8 +49,20 @@ def small(preset, **changes):
     return replace(PRESETS[preset], network=network, rate=0.02, batch_size=16)
 
 
-def small_finetune(base, rate=0.01):
+def small_finetune(base, rate=0.07):
     return replace(PRESETS["finetune"], network=Pretrained(str(base)), rate=rate)
+
+
+def write_bert(folder):
+    """Untrained, with the toy papers' characters."""
+    texts = "".join(f"{paper.title}{paper.abstract}".lower() for paper in corpus(40, chinese))
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(texts))]
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 2}
+    config = transformers.BertConfig(vocab_size=len(tokens), num_hidden_layers=3, **sizes)
+    torch.manual_seed(0)
+    transformers.BertModel(config).save_pretrained(folder)
+    transformers.BertTokenizer(vocab={t: n for n, t in enumerate(tokens)}).save_pretrained(folder)
+    return folder
 
 
 def write_bart(folder):

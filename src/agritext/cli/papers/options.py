@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from agritext.papers.reading import TableOptions
 
 FILES_HELP = "Reference exports, tables, or folders or ZIP files of them; - is standard input."
-MODEL_HELP = "default (flan-t5-base), phrases (Chinese), lead, textrank, a folder or hf:OWNER/NAME."
+MODEL_HELP = "default, quick, phrases (Chinese), lead, textrank, a folder or hf:OWNER/NAME."
 
 Beam = Annotated[int, Option(min=1, max=40, help="Beam width; 1 is greedy decoding.")]
 AbstractColumn = Annotated[

@@ -40,6 +40,7 @@ def titles(
     from agritext.papers.titles.stored import check_model
     from agritext.papers.titles.task import TitleTask
     from agritext.runtime.runs import open_run
+    from agritext.text.languages import language_of
 
     if not files and not text:
         raise BadParameter("Name a file of abstracts, or give one with --text.")
@@ -54,6 +55,10 @@ def titles(
         check_room(output, total)
     if not any(table.has_abstracts for table in tables):
         logger.warning("None of the %d records has an abstract.", total)
+
+    abstracts = (paper.abstract for paper, _ in joined.records() if paper.abstract)
+    if model in ("default", "quick") and all(language_of(a) == "Chinese" for a in abstracts):
+        model = "phrases"  # the same titles, with no download
 
     with open_run(TitleTask(model, beam, candidates, device), output, ray, threads, total) as run:
         results = run.results(joined.records(), lambda record: record[0].abstract)

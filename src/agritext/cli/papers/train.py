@@ -18,14 +18,17 @@ def train(
     files: Annotated[list[str], Argument(help="Papers with titles and abstracts.")],
     output: Annotated[Path, Option("--output", "-o", help="The model folder to write.")],
     preset: Annotated[
-        Literal["finetune", "lstm", "paper"],
-        Option(help="lstm needs no download and reads Chinese; paper is the published method."),
+        Literal["finetune", "chinese", "lstm", "paper"],
+        Option(
+            help="finetune becomes chinese for Chinese papers; lstm needs no download; "
+            "paper is the published method."
+        ),
     ] = "finetune",
     base: Annotated[
         str | None,
         Option(
-            help="The model to fine-tune: a Hugging Face name or a folder.",
-            show_default="facebook/bart-base",
+            help="The model to start from: a Hugging Face name or a folder.",
+            show_default="flan-t5-base, or bert-base-chinese",
         ),
     ] = None,
     max_minutes: Annotated[

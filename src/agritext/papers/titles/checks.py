@@ -8,6 +8,8 @@ from itertools import pairwise
 
 import regex
 
+from agritext.papers.titles.brackets import is_closed
+from agritext.papers.titles.chinese.checks import chinese_fault
 from agritext.papers.titles.chinese.numerals import counts_in, numerals_in
 from agritext.papers.titles.model_words import (
     SPACED_WORD,
@@ -48,7 +50,7 @@ class TitleCheck:
     """Judges titles against one abstract. `is_rare` tells names and jargon from plain words."""
 
     def __init__(self, abstract: str, is_rare: Callable[[str], bool]) -> None:
-        abstract = _standard(abstract)
+        self._abstract = abstract = _standard(abstract)
         self._numbers = _numbers(abstract) | numerals_in(abstract)
         self._names = Names(abstract)
         self._is_foreign = language_of(abstract) == "other"
@@ -70,6 +72,8 @@ class TitleCheck:
             return "too few words"
         if first_repeat(title) is not None or _CHINESE_REPEAT.search(title):
             return "a repeated phrase"
+        if not is_closed(title):
+            return "an open bracket"
         if not _numbers(title) | counts_in(title) <= self._numbers:
             return "a number that the abstract lacks"
         if any(self._is_invented_species(*name) for name in find_species(title)):
@@ -78,6 +82,8 @@ class TitleCheck:
             return "a name that the abstract lacks"
         if kind := self._names.lacked(title):
             return f"{kind} that the abstract lacks"
+        if self._names.runs_together(title):
+            return "two organisms run together"
         if self._is_foreign and any(map(is_english_word, set(words(title)) - self._written)):
             return "English words for an abstract in another language"
         if _PROMPT_WORDS.intersection(words(title)) - self._words:
@@ -89,7 +95,7 @@ class TitleCheck:
         about = terms(title)
         if len(about & self._terms) < _LEAST_SHARE_FROM_ABSTRACT * max(len(about), 1):
             return "little in common with the abstract"
-        return None
+        return chinese_fault(title, self._abstract) if HAN.search(title) else None
 
     def _is_invented_species(self, genus: str, epithet: str) -> bool:
         """Both halves may be in the abstract and still not belong together: `Oryza aestivum`."""

@@ -20,13 +20,15 @@ _LOWERING = "reduce decrease inhibit suppress repress impair lower delay allevia
 _CHANGING = "regulate control affect modulate alter influence mediate determine govern"
 _OTHER = (
     "interact bind encode activate induce cause stabilize outperform complement protect "
-    "contribute trigger require maintain play"
+    "contribute trigger require maintain play rescue catalyse catalyze transport function"
 )
 _VERBS = f"{_RAISING} {_LOWERING} {_CHANGING} {_OTHER}".split()
 _RAISE, _LOWER, _CHANGE = (
     frozenset(map(stem, v.split())) for v in (_RAISING, _LOWERING, _CHANGING)
 )
-_NOUN_TOO = frozenset("control increase decrease delay influence cause trigger lower".split())
+_NOUN_TOO = frozenset(
+    "control increase decrease delay influence cause trigger lower transport function".split()
+)
 _VERB = regex.compile(
     r"(?<=\S )(?<!\b(?:to|of|and|the|an?|in|for|on|with|that|which) )"
     r"(?:(?:do|does|did|can|is|are) ?not |\w+ly |can |may )?"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 Sentences = Sequence[str]
 """An abstract's prose, with at least one sentence."""
@@ -19,6 +19,24 @@ class Suggestion:
     @property
     def generated(self) -> str | None:
         return self.candidates[0] if self.candidates else None
+
+
+class Hypothesis(NamedTuple):
+    """A title as beam search finds it."""
+
+    text: str
+    likelihood: float  # its logarithm, after the length penalty
+
+
+def ranked(
+    titles: Sequence[Hypothesis], worths: Sequence[float], likelihood_weight: float
+) -> list[str]:
+    """The different titles, best first."""
+    merits = {
+        title.text: worth + likelihood_weight * title.likelihood
+        for title, worth in zip(titles, worths, strict=True)
+    }
+    return sorted(merits, key=lambda text: -merits[text])
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 SHARED_SCRIPTS = ("LATIN", "GREEK")  # science writes names and symbols in them in any language
 
 SPACED_WORD = regex.compile(r"[[\p{L}\p{M}\p{N}]--\p{Han}]+", regex.V1)
+_ROUGE_WORD = regex.compile(rf"\p{{Han}}|{SPACED_WORD.pattern}", regex.V1)
 _HAN_PAIR = regex.compile(r"\p{Han}{2}")
 _STEM_LETTERS = 6
 _FUNCTION_WORDS = frozenset(
@@ -48,6 +49,11 @@ def is_content_word(word: str) -> bool:
 def stored_stem(word: str) -> str:
     """The first six letters. They join `inoculated` to `inoculation` and `soils` to `soil`."""
     return word.removesuffix("s")[:_STEM_LETTERS]
+
+
+def rouge_stems(text: str) -> list[str]:
+    """About what ROUGE counts: every word's stem, and each Chinese character."""
+    return [stored_stem(word) or word for word in _ROUGE_WORD.findall(text.casefold())]
 
 
 def terms(text: str) -> set[str]:

@@ -1,6 +1,7 @@
 """Whether an abstract has the crops, animals and places that a title names."""
 
 from functools import cached_property
+from itertools import pairwise
 
 import regex
 
@@ -32,6 +33,17 @@ class Names:
             if is_place and _PLACE_ENDING.sub("", word) not in self._abstract:
                 return "a place"
         return None
+
+    def runs_together(self, title: str) -> bool:
+        """Whether `title` makes one name of two organisms, as in `a wheat barley line`."""
+        named = [term for term in tagger.terms_in(title) if term.concept.kind in tagger.FARMED]
+        return any(
+            title[first.end : second.start] == " "
+            and first.concept not in (second.concept, *second.concept.ancestors)
+            and second.concept not in first.concept.ancestors
+            and plain(title[first.start : second.end]) not in self._abstract
+            for first, second in pairwise(named)
+        )
 
     @cached_property
     def _concepts(self) -> set[Concept]:

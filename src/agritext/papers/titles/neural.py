@@ -1,6 +1,6 @@
 """The step around every neural model: repair its titles, check them, retry, or fall back."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Protocol
@@ -15,11 +15,10 @@ from agritext.papers.titles.garbled import Garbles
 from agritext.papers.titles.method import Sentences, Suggestion
 from agritext.papers.titles.model_words import word_count
 from agritext.papers.titles.symbols import Knows, Symbols, spell_out
-from agritext.text.languages import language_of
+from agritext.text.languages import Language, language_of
 
 _MOST_UNREADABLE_LETTERS = 0.1
 _FEWEST_ABSTRACT_WORDS = 8
-_NARROWEST_RETRY = 8
 
 
 class Decoder(Protocol):
@@ -38,11 +37,13 @@ class Decoder(Protocol):
 class _Draft:
     """The titles that have passed so far for one abstract."""
 
-    def __init__(self, sentences: Sentences, decoder: Decoder, is_english_only: bool) -> None:
+    def __init__(
+        self, sentences: Sentences, decoder: Decoder, unread: Collection[Language]
+    ) -> None:
         abstract = " ".join(sentences)
         self.sentences = sentences
         self.source = [spell_out(sentence, decoder.knows) for sentence in sentences]
-        self.obstacle = _obstacle(" ".join(self.source), decoder, is_english_only)
+        self.obstacle = _obstacle(" ".join(self.source), decoder, unread)
         self._titles: list[str] = []
         self._symbols = Symbols(abstract, decoder.knows)
         self._garbles = Garbles(abstract)
@@ -83,7 +84,8 @@ class _Model:
     name: str
     decoder: Decoder
     beam: int
-    is_english_only: bool = False  # though it knows the letters of other languages
+    unread: Collection[Language] = ()  # though it knows their letters
+    narrowest_retry: int = 8
 
     @property
     def batch_size(self) -> int:
@@ -94,11 +96,11 @@ class CheckedModel(_Model):
     """A method that gives a model's titles only where they pass every check."""
 
     def suggest(self, abstracts: Sequence[Sentences], count: int) -> list[Suggestion]:
-        drafts = [_Draft(sentences, self.decoder, self.is_english_only) for sentences in abstracts]
+        drafts = [_Draft(sentences, self.decoder, self.unread) for sentences in abstracts]
         readable = [draft for draft in drafts if not draft.obstacle]
         self._decode(readable, self.beam, retry=False)
         wanting = [draft for draft in readable if draft.wants_more(count)]
-        self._decode(wanting, max(self.beam, 2 * count, _NARROWEST_RETRY), retry=True)
+        self._decode(wanting, max(self.beam, 2 * count, self.narrowest_retry), retry=True)
         return [draft.suggestion(self.name, count) for draft in drafts]
 
     def _decode(self, drafts: list[_Draft], beam: int, retry: bool) -> None:
@@ -126,9 +128,9 @@ def is_readable(text: str, knows: Knows) -> bool:
     return not unknown or unknown <= _MOST_UNREADABLE_LETTERS * sum(map(str.isalpha, text))
 
 
-def _obstacle(text: str, decoder: Decoder, is_english_only: bool) -> str | None:
+def _obstacle(text: str, decoder: Decoder, unread: Collection[Language]) -> str | None:
     """Why the model could write only noise for `text`."""
-    if not is_readable(text, decoder.knows) or (is_english_only and language_of(text) == "other"):
+    if not is_readable(text, decoder.knows) or language_of(text) in unread:
         return "the model cannot read the abstract's language"
     if word_count(text) < _FEWEST_ABSTRACT_WORDS:
         return "the abstract is too short for the model"

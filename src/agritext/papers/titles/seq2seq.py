@@ -5,26 +5,23 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import ctranslate2
 
 from agritext.errors import InputError
 from agritext.papers.titles import wording
-from agritext.papers.titles.method import Sentences
+from agritext.papers.titles.coverage import coverage
+from agritext.papers.titles.method import Hypothesis, Sentences, ranked
 from agritext.papers.titles.subwords import Subwords
 from agritext.runtime.machine import Device, start_ctranslate2, thread_count
 from agritext.runtime.progress import progress
 
 _BATCH_HYPOTHESES = {"cpu": 16, "cuda": 256}
+# On a CPU, the encoder takes twice as long for each token once a batch outgrows the cache.
+_BATCH_TOKENS = {"cpu": 2000, "cuda": 128_000}
 _TOKENIZER = "tokenizer.json"
 _PATIENCE = 2  # titles to finish for each beam, where there is a way to choose among them
-_LIKELIHOOD_WEIGHT = 0.25  # beside the expected ROUGE
-
-
-class _Title(NamedTuple):
-    text: str
-    likelihood: float  # its logarithm, after the length penalty
+_LIKELIHOOD_WEIGHT = 0.25  # beside a title's worth
 
 
 @dataclass(frozen=True)
@@ -37,6 +34,12 @@ class Seq2SeqSettings:
     most_title_tokens: int = 64
     length_penalty: float = 1.25  # above 1, as the model's titles are shorter than real ones
     compute_type: str = "auto"  # int8 wherever the hardware has it
+    widening: int = 1  # of a beam above 1, so that there are more titles to rank
+    ranks_by_coverage: bool = False  # where no wording was learnt
+
+
+UNTRAINED = Seq2SeqSettings(widening=2, ranks_by_coverage=True)
+QUICK = Seq2SeqSettings(abstract_tokens=160)
 
 
 class Seq2SeqDecoder:
@@ -69,7 +72,9 @@ class Seq2SeqDecoder:
             return translator
 
         learnt = None if isinstance(model, Path) else model.get(wording.FILE)
-        self._wording = wording.Wording.from_bytes(learnt) if learnt else None
+        self._worth = coverage if settings.ranks_by_coverage else None
+        if learnt:
+            self._worth = wording.Wording.from_bytes(learnt).expected_rouge
         try:
             tokenizer = (
                 (model / _TOKENIZER).read_bytes() if isinstance(model, Path) else model[_TOKENIZER]
@@ -98,13 +103,15 @@ class Seq2SeqDecoder:
         return list(self._subwords.source(sentences, prompt, room).tokens)
 
     def decode(self, abstracts: Sequence[Sentences], beam: int, retry: bool) -> list[list[str]]:
+        beam *= 1 if retry or beam == 1 else self.settings.widening
         sources = [tuple(self.source_tokens(sentences)) for sentences in abstracts]
         # Longest first: batches hold little padding, and the cores finish together.
         ordered = sorted(set(sources), key=lambda source: (-len(source), source))
-        size = max(1, self.batch_hypotheses // beam)
+        fitting = _BATCH_TOKENS[self._translator.device] // self.settings.abstract_tokens
+        size = max(1, min(self.batch_hypotheses // beam, fitting))
         batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
-        titles: dict[tuple[str, ...], list[_Title]] = {}
+        titles: dict[tuple[str, ...], list[Hypothesis]] = {}
         # Our own queue, unlike CTranslate2's, empties on Ctrl+C.
         with (
             progress("Trying other titles" if retry else "Writing titles", len(ordered)) as advance,
@@ -121,22 +128,16 @@ class Seq2SeqDecoder:
                 ) from None
         return list(map(self._ranked, abstracts, (titles[source] for source in sources)))
 
-    def _ranked(self, sentences: Sentences, titles: list[_Title]) -> list[str]:
+    def _ranked(self, sentences: Sentences, titles: list[Hypothesis]) -> list[str]:
         texts = [title.text for title in titles]
-        if self._wording is None or len(texts) < 2:
+        if self._worth is None or len(texts) < 2:
             return texts
-        merits = {
-            title.text: rouge + _LIKELIHOOD_WEIGHT * title.likelihood
-            for title, rouge in zip(
-                titles, self._wording.expected_rouge(sentences, texts), strict=True
-            )
-        }
-        return sorted(merits, key=lambda text: -merits[text])
+        return ranked(titles, self._worth(sentences, texts), _LIKELIHOOD_WEIGHT)
 
     def _decode_batch(
         self, sources: list[tuple[str, ...]], beam: int, retry: bool
-    ) -> dict[tuple[str, ...], list[_Title]]:
-        patience = _PATIENCE if self._wording and beam > 1 else 1
+    ) -> dict[tuple[str, ...], list[Hypothesis]]:
+        patience = _PATIENCE if self._worth and beam > 1 else 1
         results = self._translator.translate_batch(
             [list(source) for source in sources],
             beam_size=beam,
@@ -152,7 +153,7 @@ class Seq2SeqDecoder:
         )
         return {
             source: [
-                _Title(self._subwords.text(tokens), likelihood)
+                Hypothesis(self._subwords.text(tokens), likelihood)
                 for tokens, likelihood in zip(result.hypotheses, result.scores, strict=True)
                 if self._has_ended(tokens)
             ]

@@ -15,18 +15,16 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
-import regex
 import safetensors.numpy
 
 from agritext.papers.titles.method import Sentences
-from agritext.papers.titles.model_words import SPACED_WORD, stored_stem
+from agritext.papers.titles.model_words import rouge_stems
 from agritext.papers.titles.selection import STATES_THE_AIM
 from agritext.runtime.arrays import Floats, Integers
 
 FILE = "wording.safetensors"
 FEWEST_PAPERS = 200
 
-_WORD = regex.compile(rf"\p{{Han}}|{SPACED_WORD.pattern}", regex.V1)  # as ROUGE counts them
 _MOST_COUNTED, _MOST_FITTED = 30_000, 2000
 _FEWEST_USES = 3
 _HIDDEN_UNITS, _PASSES = 32, 6
@@ -80,7 +78,7 @@ class Wording:
         with warnings.catch_warnings(action="ignore"):  # about stopping at `_PASSES`
             network.fit(np.concatenate(features), np.concatenate(is_in_title))
         hidden, output = map(np.vstack, zip(network.coefs_, network.intercepts_, strict=True))
-        length = np.mean([len(_stems(title)) for title in titles[:_MOST_FITTED]])
+        length = np.mean([len(rouge_stems(title)) for title in titles[:_MOST_FITTED]])
         return cls(keys, counts, np.array([len(read), length]), hidden, output)
 
     @classmethod
@@ -103,17 +101,13 @@ class Wording:
             read, written, shared = _find(self.keys, self.counts, keys).T
             unprompted = (written - shared) / (papers - read + 1)
             matches = sum(map(chances.get, keys.tolist(), unprompted))
-            return float(2 * matches / (len(_stems(title)) + usual_length))
+            return float(2 * matches / (len(rouge_stems(title)) + usual_length))
 
         return list(map(expected, titles))
 
 
-def _stems(text: str) -> list[str]:
-    return [stored_stem(word) or word for word in _WORD.findall(text.casefold())]
-
-
 def _phrases_in(text: str) -> list[str]:
-    stems = _stems(text)
+    stems = rouge_stems(text)
     return [*stems, *map(" ".join, pairwise(stems))]
 
 

@@ -19,8 +19,10 @@ from agritext.papers.titles.symbols import spell_out
 from agritext.papers.titles.textrank import TEXTRANK
 from agritext.runtime.machine import Device
 from agritext.runtime.pretrained import ModelUnavailableError, converted
+from agritext.text.languages import Language
 
 DEFAULT_MODEL = "google/flan-t5-base"
+QUICK_MODEL = "quick"
 DEFAULT_BEAM = 4
 MOST_CANDIDATES = 20
 WIDEST_BEAM = 40
@@ -51,22 +53,25 @@ class TitleWriter:
         device: Device = "auto",
         beam: int = DEFAULT_BEAM,
     ) -> Self:
-        """Load `lead`, `textrank`, `phrases`, a folder, `hf:OWNER/NAME`, or else flan-t5-base."""
+        """Load `quick`, `phrases`, `lead`, `textrank`, a folder, `hf:OWNER/NAME` or the default."""
         _check_range(beam, WIDEST_BEAM, "a beam width")
         if isinstance(model, str) and model in _BY_RULES:
             return cls(_BY_RULES[model])
+        if model == QUICK_MODEL:
+            decoder = _pretrained_decoder(DEFAULT_MODEL, threads, device, is_quick=True)
+            unread = _unread_by(str(DEFAULT_MODEL))
+            return cls(CheckedModel(QUICK_MODEL, decoder, 1, unread, narrowest_retry=2))
         source = DEFAULT_MODEL if model in (None, "default") else _locate(model or "")
-        preset = None
+        preset, unread = None, _unread_by(str(source))
         if isinstance(source, Path) and (is_model_folder(source) or has_own_weights(source)):
             description, files = read_model(source, KIND)
-            decoder, preset = (
-                open_decoder(description, files, threads, device),
-                description["preset"],
-            )
+            decoder = open_decoder(description, files, threads, device)
+            preset = description["preset"]
+            base = description["training"]["settings"]["network"].get("base")
+            unread = ("English", "other") if preset == "chinese" else _unread_by(base or "")
         else:
             decoder = _pretrained_decoder(source, threads, device)
-        is_flan = isinstance(source, str) and source.startswith("google/flan-t5-")
-        return cls(CheckedModel(str(source), decoder, beam, is_english_only=is_flan), preset)
+        return cls(CheckedModel(str(source), decoder, beam, unread), preset)
 
     @property
     def batch_size(self) -> int:
@@ -101,8 +106,10 @@ class TitleWriter:
         return [next(suggestions) if sentences else _NO_ABSTRACT for sentences in prose]
 
 
-def _pretrained_decoder(source: str | Path, threads: int | None, device: Device) -> Decoder:
-    from agritext.papers.titles.seq2seq import Seq2SeqDecoder, Seq2SeqSettings
+def _pretrained_decoder(
+    source: str | Path, threads: int | None, device: Device, is_quick: bool = False
+) -> Decoder:
+    from agritext.papers.titles.seq2seq import QUICK, UNTRAINED, Seq2SeqDecoder
 
     try:
         folder = converted(source)
@@ -113,7 +120,12 @@ def _pretrained_decoder(source: str | Path, threads: int | None, device: Device)
             Option("model", "phrases"),
             " for Chinese.",
         ) from None
-    return Seq2SeqDecoder(folder, Seq2SeqSettings(), threads, device)
+    return Seq2SeqDecoder(folder, QUICK if is_quick else UNTRAINED, threads, device)
+
+
+def _unread_by(model: str) -> tuple[Language, ...]:
+    """Flan-T5 knows the letters of Spanish and French, but titles them half in English."""
+    return ("other",) if model.removeprefix("hf:").startswith("google/flan-t5-") else ()
 
 
 def _locate(model: str | Path) -> str | Path:
@@ -124,7 +136,7 @@ def _locate(model: str | Path) -> str | Path:
         return hub[1] or hub[2]
     raise InputError(
         f"{model}: no such model folder.\n"
-        "Expected a folder, default, lead, textrank, phrases, "
+        "Expected a folder, default, quick, lead, textrank, phrases, "
         "or hf:OWNER/NAME to download a model.",
         kind="bad_model",
     )

@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple
 import regex
 import rjieba
 
+from agritext.papers.titles.brackets import is_closed
+
 Role = Literal["aim", "proposal", "review", "material", "means", "effect", "topic"]
 
 
@@ -92,7 +94,6 @@ _SHORTEST_TAIL = 6
 _PRAISE = regex.compile(r"具有.*(?:意义|作用|影响|价值)|(?:有效|可行)性$")
 _OPEN_ENDED = regex.compile(r"[对在随与从于]")  # a preposition that still waits for its noun
 _JOINTS = frozenset("的 及 以及 及其 和 与 、 并".split())
-_BRACKETS = dict(zip("(（“《[‘", ")）”》]’", strict=True))
 
 
 def clauses_of(sentence: str) -> list[str]:
@@ -171,5 +172,4 @@ def is_name(text: str) -> bool:
 
 
 def _is_whole(text: str) -> bool:
-    is_closed = all(text.count(left) == text.count(right) for left, right in _BRACKETS.items())
-    return len(text) > 1 and is_closed and text.count('"') % 2 == 0
+    return len(text) > 1 and is_closed(text)

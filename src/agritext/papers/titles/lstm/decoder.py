@@ -6,11 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import torch
 from safetensors.torch import load
 
+from agritext.papers.titles.consensus import agreement
+from agritext.papers.titles.lstm.contexts import Contexts
 from agritext.papers.titles.lstm.network import TitleNetwork, padded, source_tensors
 from agritext.papers.titles.lstm.search import beam_search
 from agritext.papers.titles.lstm.settings import LstmSettings
 from agritext.papers.titles.lstm.vocabulary import Source, Vocabulary
-from agritext.papers.titles.method import Attention, Sentences
+from agritext.papers.titles.method import Attention, Hypothesis, Sentences, ranked
 from agritext.papers.titles.preparation import split_tokens
 from agritext.papers.titles.spelling import join_tokens
 from agritext.runtime.machine import Device, thread_count
@@ -18,6 +20,9 @@ from agritext.runtime.progress import progress
 from agritext.runtime.tensors import torch_device, torch_threads
 
 WEIGHTS, VOCABULARY = "network.safetensors", "vocabulary.json"
+
+_WIDENING = 3  # of the beam, where its titles are compared
+_LIKELIHOOD_WEIGHT = 0.15  # beside the agreement
 
 
 class LstmDecoder:
@@ -30,7 +35,8 @@ class LstmDecoder:
     ) -> None:
         self._device, self._threads = torch_device(device), thread_count(threads)
         self._vocabulary = Vocabulary.from_json(files[VOCABULARY], settings)
-        self.batch_hypotheses = 128 if settings.copies else 32  # a whole vocabulary is slow
+        self._contexts = Contexts(files, self._threads, device) if settings.base else None
+        self.batch_hypotheses = 128 if settings.copies and not settings.base else 32
         with torch.random.fork_rng(devices=[]):
             self._network = TitleNetwork(self._vocabulary, settings)
         self._network.load_state_dict(load(files[WEIGHTS]))
@@ -44,9 +50,10 @@ class LstmDecoder:
 
     def decode(self, abstracts: Sequence[Sentences], beam: int, retry: bool) -> list[list[str]]:
         def decode_batch(batch: Sequence[Sentences]) -> list[list[str]]:
-            sources = [self._vocabulary.read(sentences) for sentences in batch]
-            bans_repeats = retry or self._network.settings.copies
-            found = beam_search(self._network, sources, beam, bans_repeats, self._device)
+            sources, settings = self._read(batch), self._network.settings
+            width = beam * _WIDENING if settings.ranks_by_agreement and beam > 1 else beam
+            bans_repeats = retry or settings.copies
+            found = beam_search(self._network, sources, width, bans_repeats, self._device)
             return list(map(self._texts, found, sources, batch))
 
         size = max(1, self.batch_hypotheses // beam)
@@ -65,12 +72,22 @@ class LstmDecoder:
 
     @torch.inference_mode()
     def attention(self, sentences: Sentences, title: str) -> Attention:
-        source = self._vocabulary.read(sentences)
+        [source] = self._read([sentences])
         slots = self._vocabulary.title_slots(title, source)[:-1]
         tensors = *source_tensors([source], self._device), padded([slots], self._device)
         _, [weights] = self._network(*tensors)
         return Attention(source.tokens, split_tokens(title)[: len(slots)], weights.tolist())
 
-    def _texts(self, titles: list[list[int]], source: Source, sentences: Sentences) -> list[str]:
-        tokens = [[self._vocabulary.token(slot, source) for slot in title] for title in titles]
-        return join_tokens(tokens, sentences)
+    def _read(self, abstracts: Sequence[Sentences]) -> list[Source]:
+        sources = [self._vocabulary.read(sentences) for sentences in abstracts]
+        return self._contexts.added_to(sources) if self._contexts else sources
+
+    def _texts(
+        self, found: list[tuple[float, list[int]]], source: Source, sentences: Sentences
+    ) -> list[str]:
+        tokens = [[self._vocabulary.token(slot, source) for slot in slots] for _, slots in found]
+        texts = join_tokens(tokens, sentences)
+        if not self._network.settings.ranks_by_agreement:
+            return texts
+        titles = list(map(Hypothesis, texts, (likelihood for likelihood, _ in found)))
+        return ranked(titles, agreement(titles), _LIKELIHOOD_WEIGHT)

@@ -50,9 +50,10 @@ def padded(rows: Sequence[Sequence[object]], device: str) -> Tensor:
     return pad_sequence(tensors, batch_first=True, padding_value=PADDING).to(device)
 
 
-def source_tensors(sources: Sequence[Source], device: str) -> tuple[Tensor, Tensor, Tensor]:
-    _, words, slots, traits = zip(*sources, strict=True)
-    return padded(words, device), padded(slots, device), padded(traits, device)
+def source_tensors(sources: Sequence[Source], device: str) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    _, words, slots, traits, contexts = zip(*sources, strict=True)
+    vectors = padded([[0] if each is None else each for each in contexts], device).float()
+    return padded(words, device), padded(slots, device), padded(traits, device), vectors
 
 
 class BidirectionalLayer(nn.Module):
@@ -95,15 +96,17 @@ class TitleNetwork(nn.Module):
             self.traits = nn.ModuleList(nn.Embedding(size, embedding) for size in sizes)
             self.cue_weights = nn.Linear(hidden, _COPY_CUES)
             self.gate = nn.Linear(settings.output_width, 1)
+        if settings.base:
+            self.from_base = nn.Linear(settings.base_width, embedding)
         for part in self.modules():
             if isinstance(part, nn.Embedding):
                 nn.init.normal_(part.weight, std=0.3)
 
     def forward(
-        self, words: Tensor, slots: Tensor, traits: Tensor, title: Tensor
+        self, words: Tensor, slots: Tensor, traits: Tensor, contexts: Tensor, title: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The features (B, T, output width) and the attention (B, T, S) for a known title."""
-        memory, state = self.encode(words, slots, traits)
+        memory, state = self.encode(words, slots, traits, contexts)
         previous = torch.cat([torch.full_like(title[:, :1], END_ID), title[:, :-1].clamp(min=0)], 1)
         inputs = self.embed(memory, previous)
         states = []
@@ -112,7 +115,9 @@ class TitleNetwork(nn.Module):
         joined = State(*(torch.cat(parts, 1) for parts in zip(*states, strict=True)))
         return self.features(joined), joined.attention
 
-    def encode(self, words: Tensor, slots: Tensor, traits: Tensor) -> tuple[Memory, State]:
+    def encode(
+        self, words: Tensor, slots: Tensor, traits: Tensor, contexts: Tensor
+    ) -> tuple[Memory, State]:
         lengths = (words != PADDING).sum(1, keepdim=True)
         rows = torch.arange(words.size(0), device=words.device)[:, None]
         reversal = rows, (lengths - 1 - torch.arange(words.size(1), device=words.device)) % lengths
@@ -120,6 +125,8 @@ class TitleNetwork(nn.Module):
         if self.settings.copies:
             for index, table in enumerate(self.traits):
                 states = states + table(traits[..., index].clamp(min=0))
+        if self.settings.base:
+            states = states + self.from_base(self.dropout(contexts))
         for layer in self.encoder:
             states = layer(self.dropout(states), reversal)
 

@@ -12,8 +12,8 @@ from agritext.papers.titles.lstm.vocabulary import END_ID, UNKNOWN_ID, Source
 @torch.inference_mode()
 def beam_search(
     network: TitleNetwork, sources: Sequence[Source], beam: int, bans_repeats: bool, device: str
-) -> list[list[list[int]]]:
-    """For each source, the slots of up to `beam` finished titles, best first."""
+) -> list[list[tuple[float, list[int]]]]:
+    """For each source, the likelihood and slots of up to `beam` finished titles, best first."""
     settings = network.settings
     memory, state = network.encode(*source_tensors(sources, device))
     open_sources = list(range(len(sources)))
@@ -57,7 +57,7 @@ def beam_search(
         if len(going) < len(open_sources):
             memory = Memory(*(part[rows] for part in memory))
             open_sources = [open_sources[row] for row in going]
-    return [[title for _, title in sorted(found, reverse=True)[:beam]] for found in finished]
+    return [sorted(found, reverse=True)[:beam] for found in finished]
 
 
 def _forbid(

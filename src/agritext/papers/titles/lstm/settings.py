@@ -24,3 +24,6 @@ class LstmSettings:
     fewest_title_tokens: int = 3
     most_title_tokens: int = 30
     length_penalty: float = 1
+    base: str | None = None  # a BERT that reads the abstract first
+    base_width: int = 0  # found when training starts
+    ranks_by_agreement: bool = False

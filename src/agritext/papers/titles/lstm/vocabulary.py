@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 from agritext.papers.titles.lstm.settings import LstmSettings
 from agritext.papers.titles.method import Sentences
 from agritext.papers.titles.model_words import SHARED_SCRIPTS, script, stored_stem
@@ -25,6 +28,7 @@ class Source(NamedTuple):
     words: list[int]
     slots: list[int]  # the output that writes the token: its word, or a number past them all
     traits: list[tuple[int, int, int]]  # uses in the abstract, sentence, shape
+    contexts: NDArray[np.float16] | None = None  # a vector for each token, where there is a base
 
 
 class Vocabulary:

@@ -9,21 +9,23 @@ import transformers
 from tokenizers import Encoding
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
+from transformers.activations import NewGELUActivation
 
-from agritext.errors import InputError, Option
+from agritext.errors import Option
 from agritext.papers.titles import wording
 from agritext.papers.titles.model_words import WORD, terms
 from agritext.papers.titles.neural import is_readable
-from agritext.papers.titles.seq2seq import Seq2SeqSettings
+from agritext.papers.titles.seq2seq import UNTRAINED, Seq2SeqSettings
 from agritext.papers.titles.spelling import inner_words, sentence_case, usual_spellings
 from agritext.papers.titles.subwords import Subwords
 from agritext.papers.titles.symbols import spell_out
+from agritext.papers.titles.training.bases import layers_of, load, suitable
 from agritext.papers.titles.training.learner import Exported
 from agritext.papers.titles.training.pairs import Pair, keep, length_floor
 from agritext.papers.titles.training.settings import Pretrained
-from agritext.runtime.conversion import converted_files, load_model, load_tokenizer
-from agritext.runtime.pretrained import ModelUnavailableError, source_folder
+from agritext.runtime.conversion import converted_files
 
+_KINDS = "BART or T5"
 _NO_LABEL = -100
 # On a CPU the time is better spent on more records than on the lower layers' gradients.
 _FROZEN_ENCODER_SHARE = 2 / 3
@@ -39,7 +41,8 @@ class Ids(NamedTuple):
 class FineTuner:
     def __init__(self, settings: Pretrained, device: str) -> None:
         self._settings, self._device = settings, device
-        self._tokenizer, self._model = _load(settings.base)
+        with suitable(settings.base, _KINDS):
+            self._tokenizer, self._model = load(settings.base, transformers.AutoModelForSeq2SeqLM)
         self._subwords = Subwords(self._tokenizer.backend_tokenizer.to_str().encode())
         self._spellings: dict[str, str] = {}
         takes_prompt = "t5" in self._model.config.model_type
@@ -47,9 +50,13 @@ class FineTuner:
             prompt=Seq2SeqSettings.prompt if takes_prompt else "",
             abstract_tokens=settings.abstract_tokens,
             length_penalty=settings.length_penalty,
+            widening=UNTRAINED.widening,
         )
 
-        encoder, decoder = map(_layers, (self._model.get_encoder(), self._model.get_decoder()))
+        for part in list(self._model.modules()):
+            if isinstance(getattr(part, "act", None), NewGELUActivation):
+                part.act = torch.nn.GELU("tanh")  # the same function, in one pass instead of eight
+        encoder, decoder = map(layers_of, (self._model.get_encoder(), self._model.get_decoder()))
         frozen = round(_FROZEN_ENCODER_SHARE * len(encoder)) if device == "cpu" else 0
         self._trained = encoder[frozen:] + decoder
         self._model.requires_grad_(False).to(device).eval()
@@ -70,6 +77,8 @@ class FineTuner:
             f"{self._settings.base} cannot read their language",
             (
                 "Use ",
+                Option("preset", "chinese"),
+                " or ",
                 Option("preset", "lstm"),
                 ", or name a model for that language with ",
                 Option("base"),
@@ -121,10 +130,8 @@ class FineTuner:
         board.add_text("network", f"<pre>{self._model}</pre>")
 
     def export(self) -> Exported:
-        try:
+        with suitable(self._settings.base, _KINDS):
             files = converted_files(self._model, self._tokenizer)
-        except ValueError as error:
-            raise _unsuitable(self._settings.base, error) from None
         return Exported({"seq2seq": asdict(self._decoding)}, files)
 
     def _title(self, pair: Pair) -> tuple[str, Encoding]:
@@ -142,24 +149,3 @@ def _unread_letters(title: str, source: str) -> set[int]:
     known = terms(source)
     guessed = (word for word in WORD.finditer(title) if terms(word[0]) - known)
     return {place for word in guessed for place in range(*word.span())}
-
-
-def _load(base: str) -> tuple[Any, Any]:
-    try:
-        folder = source_folder(base)
-    except ModelUnavailableError as error:
-        raise error.advising(Option("preset", "lstm"), " needs no download.") from None
-    try:
-        return load_tokenizer(folder), load_model(transformers.AutoModelForSeq2SeqLM, folder)
-    except ValueError as error:
-        raise _unsuitable(base, error) from None
-
-
-def _unsuitable(base: str, error: ValueError) -> InputError:
-    return InputError(
-        f"{base}: expected a Transformers model such as BART or T5 ({error}).", kind="bad_model"
-    )
-
-
-def _layers(stack: torch.nn.Module) -> torch.nn.ModuleList:
-    return next(part for part in stack.modules() if isinstance(part, torch.nn.ModuleList))

@@ -35,6 +35,7 @@ _VALIDATIONS = 5  # at even shares of the run, besides those at an epoch's end
 _FEWEST_STEPS_BETWEEN_EPOCHS = 25
 _FEWEST_PLANNED_STEPS = 100
 _WARM_UP_STEPS = 20
+_SMALLEST_SIZE = 0.02  # or a bias of zeros would never move
 _MOST_SECONDS_BETWEEN_SAVES = 180
 _FEWEST_VALIDATED, _VALIDATED_PER_MINUTE = 8, 10  # pairs, by the run's length
 
@@ -54,10 +55,14 @@ class Loop:
         self._seed, self._group, self._folder = seed, group, folder
         self._batches = Batches(split.training, learner.example, settings.batch_size, seed)
         self._weights = {n: p for n, p in learner.network.named_parameters() if p.requires_grad}
+        groups = [
+            {"params": [weights], "scale": _size(weights) if settings.is_rate_relative else 1}
+            for weights in self._weights.values()
+        ]
         self._optimizer: torch.optim.Optimizer = (
-            torch.optim.AdamW(self._weights.values(), betas=(0.9, 0.98), fused=True)
+            torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
             if settings.optimizer == "adam"
-            else torch.optim.SGD(self._weights.values())
+            else torch.optim.SGD(groups)
         )
         # A short run cannot afford a long validation.
         affordable = min(
@@ -129,7 +134,8 @@ class Loop:
         loss.backward()
         self._group.average_gradients(self._weights.values())
         _clip([p.grad for p in self._weights.values() if p.grad is not None], self._settings)
-        self._optimizer.param_groups[0]["lr"] = rate
+        for group in self._optimizer.param_groups:
+            group["lr"] = rate * group["scale"]
         self._optimizer.step()
         self._optimizer.zero_grad()
         return loss.item()
@@ -201,6 +207,10 @@ class Loop:
             self._board.flush()
             checkpoint = Checkpoint(self.state, dict(self._weights), self._best, self.files)
             write_checkpoint(self._folder / CHECKPOINT, checkpoint, self._optimizer)
+
+
+def _size(weights: torch.Tensor) -> float:
+    return max(weights.detach().square().mean().sqrt().item(), _SMALLEST_SIZE)
 
 
 def _clip(gradients: list[torch.Tensor], settings: Settings) -> None:

@@ -12,7 +12,8 @@ from agritext.papers.cleaning import prose_sentences
 from agritext.papers.record import Paper
 from agritext.papers.titles import preparation
 from agritext.papers.titles.training.settings import Settings
-from agritext.text.normalize import canonical
+from agritext.text.languages import language_of
+from agritext.text.normalize import HAN, canonical
 
 logger = logging.getLogger(__name__)
 
@@ -57,6 +58,15 @@ def make_pairs(papers: Sequence[Paper], settings: Settings) -> list[Pair]:
         "no title or no abstract",
         ("Name the columns with ", Option("title_column"), " and ", Option("abstract_column"), "."),
     )
+    if settings.is_chinese_only:
+        pairs = keep(
+            pairs,
+            lambda pair: (
+                language_of(" ".join(pair.sentences)) == "Chinese" and bool(HAN.search(pair.title))
+            ),
+            "the title or the abstract is not in Chinese",
+            ("Use ", Option("preset", "finetune"), " or ", Option("preset", "lstm"), "."),
+        )
     distinct = {canonical(" ".join(pair.sentences)): pair for pair in pairs}
     if repeats := len(pairs) - len(distinct):
         logger.info("Left out %d records that repeat another's abstract.", repeats)

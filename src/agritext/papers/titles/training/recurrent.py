@@ -1,10 +1,10 @@
-"""The `Learner` that trains an LSTM title model from nothing."""
+"""The `Learner` that trains an LSTM title model, from nothing or on top of a BERT."""
 
 import math
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 import torch
@@ -13,6 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.utils.tensorboard import SummaryWriter
 
+from agritext.papers.titles.lstm.contexts import FOLDER, Contexts
 from agritext.papers.titles.lstm.decoder import VOCABULARY, WEIGHTS
 from agritext.papers.titles.lstm.network import PADDING, TitleNetwork, padded, source_tensors
 from agritext.papers.titles.lstm.settings import LstmSettings
@@ -22,8 +23,10 @@ from agritext.papers.titles.spelling import usual_spellings
 from agritext.papers.titles.symbols import spell_out
 from agritext.papers.titles.training.learner import Exported
 from agritext.papers.titles.training.pairs import Pair
+from agritext.runtime.machine import Device
 
 _LEAST_PROBABILITY = 1e-12
+_REMEMBERED_ABSTRACTS = 10_000
 
 
 class Slots(NamedTuple):
@@ -33,6 +36,17 @@ class Slots(NamedTuple):
 
 class LstmLearner:
     def __init__(self, pairs: Sequence[Pair], settings: LstmSettings, device: str) -> None:
+        self._files: dict[str, bytes] = {}
+        self._contexts = None
+        if settings.base:
+            from agritext.papers.titles.training.bases import lower_layers
+
+            files, width = lower_layers(settings.base)
+            self._files = {FOLDER + name: content for name, content in files.items()}
+            place: Device = "cuda" if device == "cuda" else "cpu"
+            threads = torch.get_num_threads()
+            self._contexts = Contexts(self._files, threads, place, _REMEMBERED_ABSTRACTS)
+            settings = replace(settings, base_width=width)
         self._settings, self._device = settings, device
         inner: Counter[str] = Counter()
         counts: Counter[str] = Counter()
@@ -54,7 +68,7 @@ class LstmLearner:
 
     def loss(self, examples: Sequence[Slots], epoch: int | None) -> Tensor:
         self.network.train(epoch is not None)
-        _, slots, _, titles = tensors = self._tensors(examples)
+        _, slots, *_, titles = tensors = self._tensors(examples)
         features, attention = self.network(*tensors)
         is_token, samples = titles != PADDING, self._settings.softmax_samples
         if epoch is not None and samples and samples < self._vocabulary.written:
@@ -75,11 +89,12 @@ class LstmLearner:
             name: tensor.to("cpu", copy=True) for name, tensor in self.network.state_dict().items()
         }
         files = {WEIGHTS: save(weights), VOCABULARY: self._vocabulary.to_json()}
-        return Exported({"lstm": asdict(self._settings)}, files)
+        return Exported({"lstm": asdict(self._settings)}, files | self._files)
 
-    def _tensors(self, examples: Sequence[Slots]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    def _tensors(self, examples: Sequence[Slots]) -> tuple[Tensor, ...]:
         sources, titles = zip(*examples, strict=True)
-        return *source_tensors(sources, self._device), padded(titles, self._device)
+        read = self._contexts.added_to(sources) if self._contexts else sources
+        return *source_tensors(read, self._device), padded(titles, self._device)
 
 
 def sampled_softmax_loss(

@@ -12,10 +12,10 @@ DEFAULT_MINUTES = 60
 
 @dataclass(frozen=True)
 class Pretrained:
-    base: str = "facebook/bart-base"
+    base: str = "google/flan-t5-base"
     # A step costs in proportion to its tokens, and more records teach more than longer ones.
     training_tokens: int = 176
-    abstract_tokens: int = 192
+    abstract_tokens: int = 500
     length_penalty: float = 1.25
     # The loss's weight for a title's word that the source lacks, which teaches a model to invent.
     unread_weight: float = 0.2
@@ -30,7 +30,10 @@ class Settings:
     batch_size: int
     gradient_norm: float
     epochs: int
+    # To the size of each matrix's weights, which is ten times greater in T5 than in BART.
+    is_rate_relative: bool = False
     patience: int | None = 3  # validations in a row with no new best
+    is_chinese_only: bool = False
     published_filter: bool = False
     validation_share: float = 0.1
     test_share: float = 0
@@ -46,35 +49,58 @@ class Budget:
     steps: int | None
 
 
+_COPYING = LstmSettings(
+    vocabulary=20_000,
+    fewest_uses=3,
+    written_words=3000,
+    opening_sentences=None,
+    source_tokens=160,
+    layers=1,
+    encoder_width=128,
+    attention_width=64,
+    output_width=128,
+    dropout=0.2,
+    copies=True,
+    softmax_samples=None,
+    fewest_title_tokens=8,
+    most_title_tokens=40,
+)
 _PRESETS = (
     Settings(
         "finetune",
         Pretrained(),
         optimizer="adam",
-        rate=1e-4,
+        rate=1.5e-3,
+        is_rate_relative=True,
         batch_size=16,
         gradient_norm=1,
         epochs=4,
         most_held_out=96,
     ),
     Settings(
-        "lstm",
-        LstmSettings(
-            vocabulary=20_000,
-            fewest_uses=3,
-            written_words=3000,
-            opening_sentences=None,
-            source_tokens=160,
-            layers=1,
-            encoder_width=128,
-            attention_width=64,
-            output_width=128,
-            dropout=0.2,
-            copies=True,
-            softmax_samples=None,
-            fewest_title_tokens=8,
-            most_title_tokens=40,
+        "chinese",
+        replace(
+            _COPYING,
+            base="google-bert/bert-base-chinese",
+            vocabulary=6000,
+            written_words=400,
+            source_tokens=180,
+            dropout=0.25,
+            fewest_title_tokens=6,
+            ranks_by_agreement=True,
         ),
+        optimizer="adam",
+        rate=2.5e-3,
+        batch_size=16,
+        gradient_norm=2,
+        epochs=8,
+        patience=None,  # its loss only settles as the rate falls
+        is_chinese_only=True,
+        most_held_out=200,
+    ),
+    Settings(
+        "lstm",
+        _COPYING,
         optimizer="adam",
         rate=3e-3,
         batch_size=32,
@@ -109,13 +135,15 @@ def choose_settings(preset: str, base: str | None = None) -> Settings:
     settings = PRESETS[preset]
     if base is None:
         return settings
-    if not isinstance(settings.network, Pretrained):
+    if not settings.network.base:
         raise InputError(
-            f"The {preset} preset starts from nothing. ", Option("base"), " is for finetune."
+            f"The {preset} preset starts from nothing. ",
+            Option("base"),
+            " is for finetune and chinese.",
         )
     return replace(settings, network=replace(settings.network, base=base))
 
 
 def require_libraries(settings: Settings) -> None:
-    pretrained = ["transformers"] if isinstance(settings.network, Pretrained) else []
+    pretrained = ["transformers"] if settings.network.base else []
     require("Training a title model", "torch", *pretrained, "tensorboard")

@@ -1,5 +1,6 @@
 """`train_titles`, which checks its arguments before PyTorch is imported."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,11 @@ from agritext.papers.titles.training.settings import (
     require_libraries,
 )
 from agritext.runtime.machine import Device
+from agritext.text.languages import language_of
+
+logger = logging.getLogger(__name__)
+
+_LANGUAGE_SAMPLE = 500
 
 
 def train_titles(
@@ -31,6 +37,9 @@ def train_titles(
     device: Device = "auto",
 ) -> dict[str, Any]:
     """Write a title model to the folder `output`, and return the facts of its training."""
+    if preset == "finetune" and base is None and _is_mostly_chinese(papers):
+        logger.info("The papers are in Chinese, so the chinese preset is used.")
+        preset = "chinese"
     settings = choose_settings(preset, base) if isinstance(preset, str) else preset
     require_libraries(settings)
     budget = _budget(max_minutes, max_steps)
@@ -39,6 +48,12 @@ def train_titles(
     from agritext.papers.titles.training.fitting import fit_model
 
     return fit_model(papers, Path(output), settings, budget, seed, resume, threads, device)
+
+
+def _is_mostly_chinese(papers: Sequence[Paper]) -> bool:
+    abstracts = [paper.abstract for paper in papers if paper.title and paper.abstract]
+    sample = abstracts[:: 1 + len(abstracts) // _LANGUAGE_SAMPLE]
+    return 2 * sum(language_of(abstract) == "Chinese" for abstract in sample) > len(sample)
 
 
 def _budget(minutes: float | None, steps: int | None) -> Budget:
