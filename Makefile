@@ -19,7 +19,8 @@ test: .venv/installed browser
 
 bench: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[bench]"
-	$(BIN)/python -m benchmarks $(if $(DATA),--data $(DATA)) $(if $(QUICK),--quick)
+	$(BIN)/python -m benchmarks $(if $(DATA),--data $(DATA)) $(if $(QUICK),--quick) \
+		$(if $(LONG),--long) $(if $(MODELS),--models $(MODELS))
 
 # The page's tests use Debian's Chromium. Without apt or the right to use it, Playwright's own.
 # Ubuntu's package of that name is only a stub for a snap.

@@ -1,11 +1,12 @@
 """Every figure of the docs, beside its peer.
 
-python -m benchmarks [--data DIR] [--quick]
+python -m benchmarks [--data DIR] [--quick | --long] [--models FOLDER...]
 """
 
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from agritext.files.writing import write_table
@@ -14,22 +15,27 @@ from benchmarks import harness
 QUICK_ROWS = 1500
 # Each script's arguments in a full run, and in a quick one.
 SCRIPTS = {
-    "routing": ("", "--sets zh-farming kcc-crops --models svm fasttext fast --seeds 1"),
+    "titles": ("", "--quick --parts speed rouge chinese"),
+    "routing": (
+        "--models svm fasttext fast",
+        "--sets zh-farming kcc-crops --models svm fasttext fast --seeds 1",
+    ),
     "first_day": ("", "--sets kcc-crops --draws 1"),
     "off_topic": ("", "--rows 2000"),
-    "paper": ("", "--sets kcc-crops --parts speed"),
+    "paper": ("--parts speed start_up", "--sets kcc-crops --parts speed"),
     "answers": ("", "--parts paraphrases speed"),
     "advice": ("", "--rows 5000"),
     "trends": ("", "--quick"),
-    "titles": ("--train 60", "--quick --parts speed rouge"),
     "formats": ("", "--quick"),
     "repeats": ("", "--quick"),
     "digest": ("", "--quick"),
-    "service": ("", "--quick"),
     "review": ("", "--quick"),
     "scaling": ("", "--quick --languages zh --features train predict ask titles digest"),
-    "jobs": ("", "--quick"),
+    "service": ("", "--quick"),
+    "jobs": ("--model quick", "--quick"),
 }
+# With the models that take up to an hour each to train.
+LONG = {"titles": "--train 60", "routing": "", "paper": ""}
 
 
 def thinned(data, folder):
@@ -50,14 +56,23 @@ def thinned(data, folder):
 
 def main():
     parser = harness.parser(__doc__)
-    parser.add_argument("--quick", action="store_true", help="small samples, in a few minutes")
+    length = parser.add_mutually_exclusive_group()
+    length.add_argument("--quick", action="store_true", help="small samples, in a few minutes")
+    length.add_argument("--long", action="store_true", help="also train the slow presets")
+    parser.add_argument("--models", nargs="+", default=[], help="trained title models to score")
     arguments = parser.parse_args()
+    chosen = {name: options[arguments.quick] for name, options in SCRIPTS.items()}
+    failed = []
     with tempfile.TemporaryDirectory() as scratch:
         data = thinned(arguments.data, Path(scratch)) if arguments.quick else arguments.data
-        for name, options in SCRIPTS.items():
-            print(f"== {name}", flush=True)
-            command = [sys.executable, "-m", f"benchmarks.{name}", "--data", data]
-            subprocess.run([*command, *options[arguments.quick].split()], check=True)
+        for name, options in (chosen | (LONG if arguments.long else {})).items():
+            print(f"== {name}, at {time.strftime('%H:%M')}", flush=True)
+            command = [sys.executable, "-m", f"benchmarks.{name}", "--data", data, *options.split()]
+            command += ["--models", *arguments.models] if name == "titles" else []
+            if subprocess.run(command).returncode:  # the others are still worth having
+                failed.append(name)
+    if failed:
+        sys.exit(f"Failed: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

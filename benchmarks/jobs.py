@@ -19,7 +19,7 @@ def main():
     parser = harness.parser(__doc__)
     parser.add_argument("--quick", action="store_true", help="16 abstracts")
     parser.add_argument(
-        "--records", type=int, default=1000, help="the default model takes ten minutes"
+        "--records", type=int, default=1000, help="the default model takes over ten minutes"
     )
     parser.add_argument("--model", default="default")
     arguments = parser.parse_args()

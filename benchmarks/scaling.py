@@ -17,7 +17,6 @@ import httpx
 from agritext import QuestionClassifier, TitleWriter, digest, read_papers, train_titles
 from agritext.cli.output import print_table
 from agritext.files.writing import write_table
-from agritext.papers.cleaning import prose_sentences
 from agritext.papers.converting import write_papers
 from agritext.papers.titles.scoring.evaluation import evaluate_titles
 from agritext.questions.data.examples import read_examples
@@ -51,19 +50,9 @@ def questions_file(data, language, size, folder):
 
 
 def papers_file(data, language, size, folder):
-    """There are few real Chinese abstracts, so each gets sentences of others."""
-    chance = random.Random(size)
-    if language == "en":
-        papers = chance.sample(read_papers(data / "papers" / "train.jsonl.gz"), size)
-        rows = [(paper.title, paper.abstract) for paper in papers]
-    else:
-        papers = read_papers(sorted((data / "formats").glob("cnki_*")))
-        papers = [paper for paper in papers if paper.abstract and not paper.abstract.isascii()]
-        sentences = [sentence for paper in papers for sentence in prose_sentences(paper.abstract)]
-        rows = [
-            (f"{paper.title}{number}", paper.abstract + "".join(chance.sample(sentences, 2)))
-            for number, paper in enumerate(chance.choices(papers, k=size))
-        ]
+    path = data / ("papers" if language == "en" else "papers-zh") / "train.jsonl.gz"
+    papers = random.Random(size).sample(read_papers(path), size)
+    rows = [(paper.title, paper.abstract) for paper in papers]
     write_table(folder / f"papers-{size}.csv", ["title", "abstract"], rows)
     return folder / f"papers-{size}.csv"
 

@@ -1,8 +1,13 @@
 """Titles: ROUGE on the test abstracts, and speed beside flan-t5-base on stock CTranslate2.
 
 python -m benchmarks.titles [--data DIR] [--quick] [--models FOLDER...] [--train MINUTES]
+
+English models are also scored on one literature search that `--train` leaves out.
 """
 
+import gzip
+import json
+import random
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -22,6 +27,7 @@ from agritext.runtime.pretrained import converted
 from benchmarks import harness
 
 PEER = "flan-t5-base, stock"
+UNSEEN_SEARCH, UNSEEN_PAPERS = "kanedan29/topic_model_article", 300
 
 
 class StockFlan:
@@ -44,14 +50,32 @@ class StockFlan:
         return self.tokenizer.decode_batch(ids)
 
 
-def train_presets(data, folder, minutes):
+def split_by_search(data):
+    """The English training papers, and a sample of the one search that they lack."""
+    path = data / "papers" / "train.jsonl.gz"
+    with gzip.open(path) as lines:
+        ids = {
+            record["id"] for record in map(json.loads, lines) if record["source"] == UNSEEN_SEARCH
+        }
+    papers = read_papers(path)
+    unseen = random.Random(0).sample([paper for paper in papers if paper.id in ids], UNSEEN_PAPERS)
+    return [paper for paper in papers if paper.id not in ids], unseen
+
+
+def trained_writers(arguments):
     from agritext.papers.titles.training.trainer import train_titles
 
-    papers = read_papers(data / "papers" / "train.jsonl.gz")
-    for preset in PRESETS:
-        facts = train_titles(papers, folder / preset, preset, max_minutes=minutes, device="cpu")
+    writers = {model.name: TitleWriter.load(model, device="cpu") for model in arguments.models}
+    for preset in PRESETS if arguments.train else ():
+        if preset == "chinese":
+            papers = read_papers(arguments.data / "papers-zh" / "train.jsonl.gz")
+        else:
+            papers, _ = split_by_search(arguments.data)
+        with tempfile.TemporaryDirectory() as folder:
+            facts = train_titles(papers, folder, preset, max_minutes=arguments.train, device="cpu")
+            writers[f"{preset}, new"] = TitleWriter.load(folder, device="cpu")
         print(f"{preset}: {facts['steps']:,} steps in {facts['minutes']} minutes", flush=True)
-    return [folder / preset for preset in PRESETS]
+    return writers
 
 
 def compare_speed(writers, abstracts):
@@ -72,45 +96,47 @@ def score_peer(peer, papers):
     print(f"{PEER}: ROUGE-1, -2 and -L F1 {f1.round(1)} on {len(papers):,} papers\n", flush=True)
 
 
-def measure_english(arguments):
+def measure_english(arguments, trained):
     papers = read_papers(arguments.data / "papers" / "test.jsonl.gz")
     timed, scored = (16, 16) if arguments.quick else (64, len(papers))
-
-    with tempfile.TemporaryDirectory() as scratch:
-        if arguments.train:
-            arguments.models += train_presets(arguments.data, Path(scratch), arguments.train)
-        writers = {
-            name: TitleWriter.load(name, device="cpu") for name in ("default", "textrank", "lead")
-        }
-        writers |= {model.name: TitleWriter.load(model, device="cpu") for model in arguments.models}
+    names = "default", "quick", "textrank", "lead"
+    writers = {name: TitleWriter.load(name, device="cpu") for name in names} | trained
     peer = StockFlan()
     if "speed" in arguments.parts:
         compare_speed({PEER: peer, **writers}, [paper.abstract for paper in papers[:timed]])
-    if "peer" in arguments.parts:
-        score_peer(peer, papers[:scored])
-    if "rouge" in arguments.parts:
-        print_evaluation(evaluate_titles(papers[:scored], writers))
+    sets = {"rouge": papers}
+    if "unseen" in arguments.parts:
+        sets["unseen"] = split_by_search(arguments.data)[1]
+    for part in filter(arguments.parts.__contains__, sets):
+        print("A search that training never saw" if part == "unseen" else "English")
+        if "peer" in arguments.parts:
+            score_peer(peer, sets[part][:scored])
+        print_evaluation(evaluate_titles(sets[part][:scored], writers))
+        print(flush=True)
 
 
-def score_chinese(arguments):
+def score_chinese(arguments, trained):
     papers = read_papers(arguments.data / "papers-zh" / "test.jsonl.gz")
-    writers = {name: TitleWriter.load(name) for name in ("phrases", "textrank", "lead")}
+    writers = {name: TitleWriter.load(name) for name in ("phrases", "textrank", "lead")} | trained
     print("Chinese")
     print_evaluation(evaluate_titles(papers[:16] if arguments.quick else papers, writers))
     print(flush=True)
 
 
 def main():
+    parts = ["speed", "peer", "rouge", "unseen", "chinese"]
     parser = harness.parser(__doc__)
     parser.add_argument("--quick", action="store_true", help="16 abstracts")
     parser.add_argument("--models", nargs="*", type=Path, default=[], help="trained folders")
     parser.add_argument("--train", type=float, help="train each preset for this many minutes")
-    parser.add_argument("--parts", nargs="+", default=["speed", "peer", "rouge", "chinese"])
+    parser.add_argument("--parts", nargs="+", default=parts, choices=parts)
     arguments = parser.parse_args()
+    trained = trained_writers(arguments)
+    chinese = {name: writer for name, writer in trained.items() if writer.preset == "chinese"}
     if "chinese" in arguments.parts:
-        score_chinese(arguments)
+        score_chinese(arguments, chinese)
     if set(arguments.parts) != {"chinese"}:
-        measure_english(arguments)
+        measure_english(arguments, {name: trained[name] for name in trained if name not in chinese})
 
 
 if __name__ == "__main__":
