@@ -15,21 +15,21 @@ from benchmarks import harness
 QUICK_ROWS = 1500
 # Each script's arguments in a full run, and in a quick one.
 SCRIPTS = {
+    "first_day": ("", "--sets kcc-crops --draws 1"),
+    "off_topic": ("", "--rows 2000"),
+    "advice": ("", "--rows 5000"),
+    "review": ("", "--quick"),
     "titles": ("", "--quick --parts speed rouge chinese"),
     "routing": (
         "--models svm fasttext fast",
         "--sets zh-farming kcc-crops --models svm fasttext fast --seeds 1",
     ),
-    "first_day": ("", "--sets kcc-crops --draws 1"),
-    "off_topic": ("", "--rows 2000"),
     "paper": ("--parts speed start_up", "--sets kcc-crops --parts speed"),
     "answers": ("", "--parts paraphrases speed"),
-    "advice": ("", "--rows 5000"),
     "trends": ("", "--quick"),
     "formats": ("", "--quick"),
     "repeats": ("", "--quick"),
     "digest": ("", "--quick"),
-    "review": ("", "--quick"),
     "scaling": ("", "--quick --languages zh --features train predict ask titles digest"),
     "service": ("", "--quick"),
     "jobs": ("--model quick", "--quick"),
