@@ -238,3 +238,18 @@ def test_two_crops_are_not_run_into_one(title, is_right):
         "Stem rust threatens wheat and barley. We mapped resistance in a line of that cereal."
     )
     assert (suggest(title, abstract=abstract).generated == title) == is_right
+
+
+@pytest.mark.parametrize(
+    ("title", "fault"),
+    [
+        ("Fertilization of sorghum on dry plots", "a practice that the abstract lacks"),
+        ("Glyphosate and sorghum on dry plots", "a chemical that the abstract lacks"),
+        ("Anthracnose of sorghum on dry plots", "a problem that the abstract lacks"),
+        ("Mulching of sorghum in plots and plots", "a repeated phrase"),
+        ("Mulching of sorghum on dry plots", None),
+    ],
+)
+def test_a_title_adds_no_practice_chemical_or_problem(title, fault):
+    abstract = "We tested mulch on sorghum in dry plots."
+    assert TitleCheck(abstract, lambda word: False).fault(title) == fault

@@ -50,6 +50,7 @@ def suggest(*titles, candidates=1):
         ("HvQ7 reduces frost tolerance in tobacco", False),
         ("HvT9 functions to transport zinc in barley", False),
         ("HvT9 interacts with HvM4", True),
+        ("Salicylic acid delays leaf senescence in seedlings", False),
         ("HvR2 interacts with HvM4", False),
         ("Knockout of HvR2 reduces root length", True),
         ("HvR2 reduces root length", False),
@@ -85,6 +86,7 @@ def test_a_title_that_names_its_study_claims_nothing(title):
     [
         "HvR2 interacts with HvM4",
         "Sex differences in the adoption of frost covers",
+        "Sex heterogeneity in the adoption of frost covers",
         "Title: frost tolerance in barley",
         "We sprayed salicylic acid on barley",
     ],
@@ -130,3 +132,9 @@ def test_whatever_the_model_writes_every_candidate_is_supported(written):
     suggestion = suggest(written, candidates=3)
     if suggestion.method == "scripted":
         assert all(map(Evidence(split_sentences(ABSTRACT)).supports, suggestion.candidates))
+
+
+def test_a_claim_is_not_cut_down_to_nothing():
+    evidence = Evidence(["HvQ7 plays a role in frost tolerance."])
+    weaker = evidence.weaker_titles("HvQ7 plays a role in root length of seedlings")
+    assert next(weaker) == "HvQ7 and root length of seedlings"

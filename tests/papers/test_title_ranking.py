@@ -20,6 +20,9 @@ SENTENCES = [
         ("Straw mulch on sorghum", "Straw mulch on plots"),
         ("Sorghum yield in Niger", "Sorghum yield in plots"),
         ("Straw mulch on sorghum plots", "Straw mulch on sorghum ridges"),
+        ("A study of sorghum plots", "Fertilization of sorghum plots in Niger"),
+        ("Straw-mulched sorghum", "Straw-weeded sorghum in Niger"),
+        ("Straw mulch on sorghum", "Straw mulch results in sorghum yield"),
         ("Straw mulch and sorghum yield", "Straw mulch increases sorghum yield"),
     ],
 )

@@ -28,17 +28,18 @@ from agritext.text.terms.spelling import is_english_word
 
 _SPECIAL_TOKEN = regex.compile(r"</?(?:unk|pad|s|mask|extra_id_\d+)>|[⁇\ufffd]")
 _NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
-_NUMBER_NAMES = "two three four five six seven eight nine ten eleven twelve".split()
-_NUMBER_WORDS = {name: str(value) for value, name in enumerate(_NUMBER_NAMES, 2)} | {
+NUMBER_NAMES = "two three four five six seven eight nine ten eleven twelve".split()
+_NUMBER_WORDS = {name: str(value) for value, name in enumerate(NUMBER_NAMES, 2)} | {
     name: name for name in ("twenty", "thirty", "forty", "fifty", "hundred", "thousand", "million")
 }
 _CHINESE_REPEAT = regex.compile(r"(\p{Han}{2,3})\1|(\p{Han}{4}).*\2")
+_WORD_AND_ITSELF = regex.compile(r"\b(\p{L}{3,}) and \1$", regex.I)
 _GENE_LIKE = regex.compile(r"\p{L}\p{N}|\p{N}\p{L}|.\p{Lu}")
 _PROMPT_WORDS = frozenset(["write", "title", "paper"])
 _OWN_VOICE = regex.compile(
     r"^(?:here,? )?(?:we|(?:in )?this (?:paper|study|work)|the results) ", regex.I
 )
-_DIFFERENCE = regex.compile(r"\bdifferences?\b", regex.I)
+_DIFFERENCE = regex.compile(r"\b(?:differences?|heterogeneity)\b", regex.I)
 _NO_DIFFERENCE = regex.compile(
     r"\b(?:no|not \w+ any|lack of)(?: [\w-]++){0,3} (?:differences?|heterogeneity)\b", regex.I
 )
@@ -70,7 +71,8 @@ class TitleCheck:
             return "an unknown token"
         if word_count(title) < _FEWEST_WORDS:
             return "too few words"
-        if first_repeat(title) is not None or _CHINESE_REPEAT.search(title):
+        repeats = _CHINESE_REPEAT.search(title) or _WORD_AND_ITSELF.search(title)
+        if repeats or first_repeat(title) is not None:
             return "a repeated phrase"
         if not is_closed(title):
             return "an open bracket"

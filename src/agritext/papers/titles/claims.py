@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import regex
 
+from agritext.papers.titles.checks import NUMBER_NAMES
 from agritext.papers.titles.method import Sentences
 from agritext.papers.titles.model_words import WORD, is_content_word, stored_stem, words
 from agritext.papers.titles.names import organisms_in
@@ -20,19 +21,20 @@ _LOWERING = "reduce decrease inhibit suppress repress impair lower delay allevia
 _CHANGING = "regulate control affect modulate alter influence mediate determine govern"
 _OTHER = (
     "interact bind encode activate induce cause stabilize outperform complement protect "
-    "contribute trigger require maintain play rescue catalyse catalyze transport function"
+    "contribute trigger require maintain play rescue catalyse catalyze transport function produce"
 )
 _VERBS = f"{_RAISING} {_LOWERING} {_CHANGING} {_OTHER}".split()
 _RAISE, _LOWER, _CHANGE = (
     frozenset(map(stem, v.split())) for v in (_RAISING, _LOWERING, _CHANGING)
 )
 _NOUN_TOO = frozenset(
-    "control increase decrease delay influence cause trigger lower transport function".split()
+    "control increase decrease delay influence cause trigger lower transport function "
+    "produce".split()
 )
 _VERB = regex.compile(
     r"(?<=\S )(?<!\b(?:to|of|and|the|an?|in|for|on|with|that|which) )"
     r"(?:(?:do|does|did|can|is|are) ?not |\w+ly |can |may )?"
-    r"(?:(?P<verb>\L<verbs>)(?P<ending>s|e?d|)|(?P<verb>is|are|has|have))"
+    r"(?:(?P<verb>\L<verbs>)(?P<ending>s|e?d|)|(?P<verb>result)s? in|(?P<verb>is|are|has|have))"
     r"(?: (?:to|with))? (?!(?:of|in|for|on|and|by) )",
     regex.IGNORECASE,
     verbs=_VERBS,
@@ -47,6 +49,7 @@ _LOSS = regex.compile(
 )
 _ADDITION = regex.compile(r" (?:in|by|through|via|under|during|and|at) ", regex.I)
 _MEANS = regex.compile(r" (?:by|through|via|from) ", regex.I)
+_PLACE = regex.compile(r"(?= in )", regex.I)
 _SETTING = regex.compile(r" (?:in|of|to) ", regex.I)
 _ABBREVIATION = regex.compile(r"\( ?(\p{L}*\p{Lu}[\p{L}\d]{1,8}) ?[);,]")
 _PRONOUN = regex.compile(r"(?:It|They|This (?:gene|protein)) ")
@@ -62,6 +65,7 @@ _ROLE = regex.compile(
 )
 _LEAST_SUBJECT_SHARE, _LEAST_OBJECT_SHARE = 0.6, 0.7
 _VAGUE = frozenset(map(stored_stem, "plant gene protein novel new key important role".split()))
+_NUMBERS = frozenset(map(stored_stem, NUMBER_NAMES))  # these have a check of their own
 
 
 class Claim(NamedTuple):
@@ -99,6 +103,7 @@ class Evidence:
             return
         start = len(title) - len(claim.object)
         cuts = [found.start() for found in _ADDITION.finditer(title, pos=start)]
+        cuts = [cut for cut in cuts if _stems(title[start:cut]) - _VAGUE]  # not `X plays a role`
         yield from (title[:cut] for cut in reversed(cuts) if self.supports(title[:cut]))
         topic = _ROLE.sub("", claim.object)
         if claim.verb not in ("is", "are", "has", "have", "encode") or topic != claim.object:
@@ -147,6 +152,9 @@ class Evidence:
         implied = " ".join(concept.name for concept in self._organisms)
         if _share(claim.object, f"{sentence} {implied}") < _LEAST_OBJECT_SHARE:
             return False
+        # What happens in yeast need not happen in rice endosperm.
+        if _share("".join(_PLACE.split(claim.object)[1:]), f"{sentence} {implied}") < 1:
+            return False
         # What induces `dormancy release` does not induce dormancy.
         for undone in _UNDOING.finditer(sentence.lower()):
             if undone[1] in words(claim.object) and undone[0] not in claim.object.lower():
@@ -189,7 +197,7 @@ def _means_the_same(verb: str, word: str) -> bool:
 
 
 def _share(part: str, text: str) -> float:
-    wanted = _stems(part) - _VAGUE
+    wanted = _stems(part) - _VAGUE - _NUMBERS
     return len(wanted & _stems(text)) / len(wanted) if wanted else 1
 
 

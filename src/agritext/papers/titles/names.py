@@ -1,4 +1,4 @@
-"""Whether an abstract has the crops, animals and places that a title names."""
+"""Whether an abstract has the crops, problems, chemicals and places that a title names."""
 
 from functools import cached_property
 from itertools import pairwise
@@ -12,7 +12,7 @@ from agritext.text.terms.matcher import split
 from agritext.text.terms.spelling import plain
 from agritext.text.words import tag_words
 
-_KINDS = (*tagger.FARMED, "country")
+_SPOKEN = {"animal": "an animal", "country": "a place"}
 _PLACE_ENDING = regex.compile(r"(?<=..)(?:省|市|县|地区|自治区)$")
 _OWN_COUNTRY = regex.compile("我国|国内|全国")
 
@@ -25,9 +25,9 @@ class Names:
     def lacked(self, title: str) -> str | None:
         """The kind of thing that `title` names and the abstract does not, by any name."""
         for concept, start, end in tagger.terms_in(title):
-            is_new = concept.kind in _KINDS and plain(title[start:end]) not in self._abstract
+            is_new = plain(title[start:end]) not in self._abstract
             if is_new and concept not in self._concepts:
-                return {"animal": "an animal", "country": "a place"}.get(concept.kind, "a crop")
+                return _SPOKEN.get(concept.kind, f"a {concept.kind}")
         for word, tag in tag_words(plain(title)) if HAN.search(title) else ():
             is_place = tag == "ns" and not built_in().named(word)
             if is_place and _PLACE_ENDING.sub("", word) not in self._abstract:
