@@ -247,9 +247,12 @@ def test_two_crops_are_not_run_into_one(title, is_right):
         ("Glyphosate and sorghum on dry plots", "a chemical that the abstract lacks"),
         ("Anthracnose of sorghum on dry plots", "a problem that the abstract lacks"),
         ("Mulching of sorghum in plots and plots", "a repeated phrase"),
+        ("Mulching of sorghun on dry plots", "a name that the abstract lacks"),
+        ("Mulching of sorghum (sorghum) on dry plots", "a repeated phrase"),
+        ("Mulching of sorghum (Sorghum bicolor) on dry plots", None),
         ("Mulching of sorghum on dry plots", None),
     ],
 )
 def test_a_title_adds_no_practice_chemical_or_problem(title, fault):
-    abstract = "We tested mulch on sorghum in dry plots."
+    abstract = "We tested mulch on Sorghum bicolor in dry plots."
     assert TitleCheck(abstract, lambda word: False).fault(title) == fault

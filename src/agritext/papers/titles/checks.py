@@ -25,6 +25,7 @@ from agritext.text.languages import language_of
 from agritext.text.normalize import HAN
 from agritext.text.species import find_species
 from agritext.text.terms.spelling import is_english_word
+from agritext.text.words import stem
 
 _SPECIAL_TOKEN = regex.compile(r"</?(?:unk|pad|s|mask|extra_id_\d+)>|[⁇\ufffd]")
 _NUMBER = regex.compile(r"\d+(?:[.,]\d+)*")
@@ -57,6 +58,7 @@ class TitleCheck:
         self._is_foreign = language_of(abstract) == "other"
         self._written = set(words(abstract))
         self._words = {word.removesuffix("s") for word in self._written}
+        self._stems = set(map(stem, self._written))
         self._plain_words = set(filter(str.islower, WORD.findall(abstract)))
         self._epithets = {epithet for _, epithet in find_species(abstract) if epithet.islower()}
         self._word_pairs = set(pairwise(words(abstract)))
@@ -120,7 +122,9 @@ class TitleCheck:
         folded = word.casefold()
         if folded.removesuffix("s") in self._words or not is_content_word(folded):
             return False
-        return bool(_GENE_LIKE.search(word)) or self._is_rare(word)
+        is_known = is_english_word(word) or stem(word) in self._stems
+        is_made_up = word.isascii() and word.islower() and not is_known
+        return is_made_up or bool(_GENE_LIKE.search(word)) or self._is_rare(word)
 
 
 def first_repeat(text: str) -> int | None:
@@ -129,8 +133,10 @@ def first_repeat(text: str) -> int | None:
     folded = [word.casefold() for word in WORD.findall(text)]
     seen = set()
     for index, word in enumerate(folded):
-        # Figures and initials do repeat at once: "2,2-dimethyl", "N:N".
-        if index and word == folded[index - 1] and len(word) > 1 and not word.isdigit():
+        # Figures, initials and genera repeat: "2,2-dimethyl", "N:N", "sorghum (Sorghum bicolor)".
+        is_genus = text[starts[index] - 1] == "(" and text[starts[index]].isupper()
+        may_repeat = len(word) == 1 or word.isdigit() or is_genus
+        if index and word == folded[index - 1] and not may_repeat:
             return starts[index]
         for size in (3, 2):
             phrase = tuple(folded[index : index + size])

@@ -138,6 +138,7 @@ class Seq2SeqDecoder:
         self, sources: list[tuple[str, ...]], beam: int, retry: bool
     ) -> dict[tuple[str, ...], list[Hypothesis]]:
         patience = _PATIENCE if self._worth and beam > 1 else 1
+        floor = self.settings.fewest_title_tokens
         results = self._translator.translate_batch(
             [list(source) for source in sources],
             beam_size=beam,
@@ -145,7 +146,8 @@ class Seq2SeqDecoder:
             num_hypotheses=beam * patience,
             return_scores=True,
             length_penalty=self.settings.length_penalty,
-            min_decoding_length=self.settings.fewest_title_tokens,
+            # A high floor makes a model say a short title twice.
+            min_decoding_length=min(floor, Seq2SeqSettings.fewest_title_tokens) if retry else floor,
             max_decoding_length=self.settings.most_title_tokens,
             disable_unk=True,
             # Not at first: the ban also makes the model misspell OsWRKY13 after OsWRKY12.

@@ -12,8 +12,7 @@ from agritext.runtime.workers import run_side_by_side
 from agritext.text.sentence_encoder import SentenceEncoder
 
 FOLDER = "encoder/"  # of its files, in a model folder
-
-_MOST_TOKENS = 512
+MOST_TOKENS = 512
 
 
 class Contexts:
@@ -22,7 +21,7 @@ class Contexts:
     ) -> None:
         """The vectors of the last `remembered` abstracts are kept, at about 200 KB each."""
         own = {n.removeprefix(FOLDER): files[n] for n in files if n.startswith(FOLDER)}
-        self._encoder = SentenceEncoder(own, _MOST_TOKENS, threads, device)
+        self._encoder = SentenceEncoder(own, MOST_TOKENS, threads, device)
         self._vectors = lru_cache(remembered)(self._encode)
 
     def added_to(self, sources: Sequence[Source]) -> list[Source]:

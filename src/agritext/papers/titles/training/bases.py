@@ -8,6 +8,7 @@ import torch
 import transformers
 
 from agritext.errors import InputError, Option
+from agritext.papers.titles.lstm.contexts import MOST_TOKENS
 from agritext.runtime.conversion import converted_files, load_model, load_tokenizer
 from agritext.runtime.pretrained import ModelUnavailableError, source_folder
 
@@ -46,6 +47,8 @@ def lower_layers(base: str) -> tuple[dict[str, bytes], int]:
         tokenizer, model = load(base, transformers.AutoModel)
         if model.config.model_type != "bert":
             raise ValueError(f"it is a {model.config.model_type}")
+        if model.config.max_position_embeddings < MOST_TOKENS:
+            raise ValueError(f"it reads fewer than {MOST_TOKENS} tokens")
         model.config.num_hidden_layers = round(_KEPT_LAYER_SHARE * model.config.num_hidden_layers)
         del layers_of(model)[model.config.num_hidden_layers :]
         return converted_files(model, tokenizer), model.config.hidden_size
