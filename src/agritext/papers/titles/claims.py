@@ -150,10 +150,11 @@ class Evidence:
     def _says(self, sentence: str, claim: Claim) -> bool:
         """The same organisms, and the same subject before a verb of the same direction."""
         implied = " ".join(concept.name for concept in self._organisms)
-        if _share(claim.object, f"{sentence} {implied}") < _LEAST_OBJECT_SHARE:
+        said = f"{sentence} {implied}"
+        if _share(claim.object, said) < _LEAST_OBJECT_SHARE:
             return False
         # What happens in yeast need not happen in rice endosperm.
-        if _share("".join(_PLACE.split(claim.object)[1:]), f"{sentence} {implied}") < 1:
+        if _share("".join(_PLACE.split(claim.object)[1:]), said) < 1:
             return False
         # What induces `dormancy release` does not induce dormancy.
         for undone in _UNDOING.finditer(sentence.lower()):

@@ -11,7 +11,7 @@ _BROKEN = regex.compile(
     r"^[^在]*[中上]的(?:应用|作用)$|^[的与和及、]|的的|的[与及]|[与及]的|[的、]$|(?<![参涉])[与及]$"
 )
 _REVIEW = regex.compile("综述|进展|展望")
-_REVIEWS = regex.compile("综述|进展|展望|概述|评述|回顾|现状|总结|归纳")
+_REVIEWS = regex.compile(f"{_REVIEW.pattern}|概述|评述|回顾|现状|总结|归纳")
 _NEGATION = "[不无非未抗]"
 
 

@@ -36,6 +36,7 @@ class LstmDecoder:
         self._device, self._threads = torch_device(device), thread_count(threads)
         self._vocabulary = Vocabulary.from_json(files[VOCABULARY], settings)
         self._contexts = Contexts(files, self._threads, device) if settings.base else None
+        # A whole vocabulary is slow, and so is a base.
         self.batch_hypotheses = 128 if settings.copies and not settings.base else 32
         with torch.random.fork_rng(devices=[]):
             self._network = TitleNetwork(self._vocabulary, settings)

@@ -16,7 +16,7 @@ from agritext.papers.titles.training.settings import (
     require_libraries,
 )
 from agritext.runtime.machine import Device
-from agritext.text.languages import language_of
+from agritext.text.languages import language_shares
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ def train_titles(
 def _is_mostly_chinese(papers: Sequence[Paper]) -> bool:
     abstracts = [paper.abstract for paper in papers if paper.title and paper.abstract]
     sample = abstracts[:: 1 + len(abstracts) // _LANGUAGE_SAMPLE]
-    return 2 * sum(language_of(abstract) == "Chinese" for abstract in sample) > len(sample)
+    return language_shares(sample)["Chinese"] > 0.5
 
 
 def _budget(minutes: float | None, steps: int | None) -> Budget:
